@@ -8,15 +8,17 @@ from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any, TypeVar
 
+from ..evaluation.assessment import Progress
 from ..nodes.process import tune_for_frames
-from ._progress import INTERRUPTED, Interruption, progress_bar
+from ._progress import Interruption, progress_bar
+from .main import INTERRUPTED
 
 Outcome = TypeVar("Outcome")
-# It takes a function that hears the share done and answers whether to go on.
-Task = Callable[[Callable[[float], bool]], Outcome]
+Task = Callable[[Progress], Outcome]
 
 _BAR = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
 _GRACE_SECONDS = 2.0
+# In each worker: the share done of each task, and the flag that stops them.
 _shared: dict[str, Any] = {}
 
 
@@ -29,9 +31,9 @@ def run_tasks(
     workers = min(jobs, len(tasks))
     pool: Executor
     if workers > 1:
-        pool = ProcessPoolExecutor(workers, context, _join, (shares, stop))
+        pool = ProcessPoolExecutor(workers, context, _set_up_worker, (shares, stop))
     else:
-        pool = ThreadPoolExecutor(1, initializer=_join, initargs=(shares, stop))
+        pool = ThreadPoolExecutor(1, initializer=_set_up_worker, initargs=(shares, stop))
     with pool, progress_bar(total=len(tasks), desc=title, bar_format=_BAR) as bar:
         # Workers inherit the mask, so only this process hears Ctrl-C, even while they start.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
@@ -64,7 +66,7 @@ def _outcome(future: Any) -> Any:
     return error or future.result()
 
 
-def _join(shares: Any, stop: Any) -> None:
+def _set_up_worker(shares: Any, stop: Any) -> None:
     tune_for_frames()  # one thread, whose CPU time is then the whole cost of an update
     _shared.update(shares=shares, stop=stop)
 

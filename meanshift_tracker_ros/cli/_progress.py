@@ -5,10 +5,14 @@ from __future__ import annotations
 import signal
 import time
 from collections.abc import Iterable, Iterator
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from .main import INTERRUPTED
+
+if TYPE_CHECKING:
+    from ..recordings.recording import Recording
 
 Item = TypeVar("Item")
-INTERRUPTED = 130
 # `timeout` and `ros2 launch` pass on a signal that the process has also heard itself.
 _ECHO_SECONDS = 1.0
 
@@ -36,6 +40,10 @@ class Interruption:
                 bar.update()
                 if self.asked:
                     return
+
+    def cut_short(self, recording: Recording) -> bool:
+        """Ctrl-C is how a webcam's stream ends, so its result is whole."""
+        return self.asked and not recording.live
 
     @property
     def exit_code(self) -> int:

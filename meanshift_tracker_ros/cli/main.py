@@ -1,67 +1,29 @@
-"""The `meanshift-tracker` entry point.
+"""The `meanshift-tracker` entry point. All else is imported where Ctrl-C is caught."""
 
-Every other module here without a leading underscore is a subcommand: a one-line docstring,
-`add_arguments(parser)` and `run(arguments) -> exit code`. It imports NumPy and the like inside
-`run`, to keep `--help` quick.
-"""
-
-import argparse
-import os
-import re
+import signal
 import sys
-from collections.abc import Sequence
-from importlib import import_module
-from pathlib import Path
-from pkgutil import iter_modules
-from typing import Any, NoReturn
 
-from ._progress import INTERRUPTED
-
-COMMANDS = [
-    module.name
-    for module in iter_modules([str(Path(__file__).parent)])
-    if module.name != "main" and not module.name.startswith("_")
-]
-MISTAKE = 2
-_LIBRARY_DEFAULTS = {
-    # The commands name each bad frame themselves; these libraries would add pages about it.
-    "OPENCV_LOG_LEVEL": "OFF",
-    "OPENCV_FFMPEG_LOGLEVEL": "-8",
-    # On a busy machine, its threads make small products ten times slower.
-    "OPENBLAS_NUM_THREADS": "1",
-}
+INTERRUPTED = 130
 
 
-class _Parser(argparse.ArgumentParser):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
-        # Else `--box -5,0,40,40`, a box that overhangs the image, reads as an unknown flag.
-        self._negative_number_matcher = re.compile(r"-\.?\d")
+def main(argv: list[str] | None = None) -> int:
+    heard = False
 
-    def error(self, message: str) -> NoReturn:
-        self.exit(MISTAKE, f"{self.prog}: {message} (see --help)\n")
+    def interrupt(*_: object) -> None:
+        nonlocal heard
+        heard = True
+        raise KeyboardInterrupt
 
-
-def main(argv: Sequence[str] | None = None) -> int:
-    parser = _Parser(prog="meanshift-tracker", description="Mean-shift object tracking.")
-    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name in COMMANDS:
-        command = import_module(f".{name}", __package__)
-        subparser = subparsers.add_parser(name, help=command.__doc__, description=command.__doc__)
-        command.add_arguments(subparser)
-        subparser.set_defaults(run=command.run)
-    argv = sys.argv[1:] if argv is None else argv
-    arguments = parser.parse_args(argv or ["--help"])
-    for name, value in _LIBRARY_DEFAULTS.items():
-        os.environ.setdefault(name, value)
+    before = signal.signal(signal.SIGINT, interrupt)
     try:
-        return int(arguments.run(arguments))
-    except BrokenPipeError:
-        # The reader, such as `head`, has enough; Python must not flush to it at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
-    except (ValueError, OSError) as error:
-        print(f"meanshift-tracker: {' '.join(str(error).splitlines())}", file=sys.stderr)
-        return MISTAKE
+        from ._commands import run_command
+
+        return run_command(sys.argv[1:] if argv is None else argv)
     except KeyboardInterrupt:
         return INTERRUPTED
+    except Exception:
+        if heard:  # while NumPy loads, it turns a KeyboardInterrupt into an ImportError
+            return INTERRUPTED
+        raise
+    finally:
+        signal.signal(signal.SIGINT, before)

@@ -1,6 +1,6 @@
 import pytest
 
-from meanshift_tracker_ros.cli.main import COMMANDS
+from meanshift_tracker_ros.cli._commands import COMMANDS
 
 from support.commands import finished, spawn
 from support.footage import FIRST_BOX, write_bag, write_video
@@ -32,3 +32,14 @@ def test_without_ros_or_rosbags_a_video_works_and_a_bag_says_what_to_install(tmp
     assert "pip install rosbags" in run("convert", video, "-o", "b").mistake
     assert run("track", video, "--box", FIRST_BOX).code == 0
     assert run("evaluate", video, "--truth", "track.csv", "--min-auc", "0.9").code == 0
+
+
+@pytest.mark.parametrize("module", ["argparse", "meanshift_tracker_ros.settings", "datetime"])
+def test_ctrl_c_during_an_import_ends_quietly(module, tmp_path):
+    press = f"""
+import signal, sys
+def press(event, details):
+    if event == "import" and details[0] == {module!r}:
+        signal.raise_signal(signal.SIGINT)
+sys.addaudithook(press)"""
+    assert finished(spawn("segment", "photo.png", before=press, cwd=tmp_path)) == (130, "", "")
