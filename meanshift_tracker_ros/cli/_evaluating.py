@@ -4,6 +4,7 @@ import argparse
 import os
 from dataclasses import asdict
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -39,20 +40,14 @@ def make_plans(arguments: argparse.Namespace) -> list[Plan]:
 def assess_all(plans: list[Plan], jobs: int, interruption: Interruption) -> list[Assessment]:
     """With fewer recordings than jobs, each one's contenders are shared out too."""
     parts = max(jobs // len(plans), 1)
-    pieces = [(plan, piece) for plan in plans for piece in _split(plan, parts)]
-    tasks = [partial(_assess_unless_stopped, piece) for _, piece in pieces]
-    merged: dict[str, Assessment] = {}
-    for (plan, _), found in zip(
-        pieces, run_tasks(tasks, jobs, interruption, "Tracking"), strict=True
-    ):
-        if isinstance(found, Exception):
-            merged[plan.name] = Assessment(plan, error=found)
-        elif found and not (whole := merged.setdefault(plan.name, found)).error:
-            traces = whole.traces | found.traces
-            whole.traces = {name: traces[name] for name, *_ in plan.contenders if name in traces}
-            whole.plan, whole.times = plan, max(whole.times, found.times, key=len)
-            whole.notes = list(dict.fromkeys(whole.notes + found.notes))
-    return list(merged.values())
+    splits = [_split(plan, parts) for plan in plans]
+    tasks = [partial(_assess_unless_stopped, piece) for split in splits for piece in split]
+    outcomes = iter(run_tasks(tasks, jobs, interruption, "Tracking"))
+    assessments = []
+    for plan, split in zip(plans, splits, strict=True):
+        if begun := [each for each in islice(outcomes, len(split)) if each is not None]:
+            assessments.append(_joined(plan, begun))
+    return assessments
 
 
 def with_dragged_box(assessments: list[Assessment]) -> Plan | None:
@@ -61,7 +56,7 @@ def with_dragged_box(assessments: list[Assessment]) -> Plan | None:
         return None
     plan = assessments[0].plan
     with plan.open(warn) as recording:
-        box = ask_for_box(recording, plan.target.start)
+        box = ask_for_box(recording, plan.target.start, ", or name its labels with --truth")
     return plan._replace(target=plan.target._replace(request=BoxRequest(box)))
 
 
@@ -70,20 +65,33 @@ def _assess_unless_stopped(plan: Plan, progress: Progress) -> Assessment | None:
 
 
 def _split(plan: Plan, parts: int) -> list[Plan]:
+    """At most `parts` plans, each with some of the contenders and at least one that tracks."""
     parts = min(parts, sum(each.kind is not Kind.RECORDED for each in plan.contenders))
     return [plan._replace(contenders=plan.contenders[part::parts]) for part in range(parts)]
 
 
+def _joined(plan: Plan, pieces: list[Assessment | Exception]) -> Assessment:
+    """What `_split` took apart. One piece that fails fails the whole."""
+    whole, traces = Assessment(plan), {}
+    for piece in pieces:
+        if isinstance(piece, Exception):
+            return Assessment(plan, error=piece)
+        traces.update(piece.traces)
+        whole.truth, whole.times = piece.truth, max(whole.times, piece.times, key=len)
+        whole.notes += [note for note in piece.notes if note not in whole.notes]
+    whole.traces = {name: traces[name] for name, *_ in plan.contenders if name in traces}
+    return whole
+
+
 def _contenders(arguments: argparse.Namespace) -> list[Contender]:
     ours = TrackerSettings.declared()["method"]
-    methods = [name.strip().lower() for each in arguments.methods for name in each.split(",")]
-    methods = [
-        one for name in methods for one in (available_peers() if name == "opencv" else [name])
-    ]
+    methods: list[str] = []
+    for name in (name.strip().lower() for each in arguments.methods for name in each.split(",")):
+        methods += available_peers() if name == "opencv" else [name]
     contenders = []
     for name in dict.fromkeys(methods or ([] if arguments.params else [ours.default])):
         if name in ours.choices:
-            settings = _complete(chosen_settings(arguments, None) | {"method": name})
+            settings = _with_defaults(chosen_settings(arguments, None) | {"method": name})
             contenders.append(Contender(name, Kind.OURS, settings))
         elif name in PEER_NAMES:
             make_peer(name)  # refuses one that this OpenCV lacks
@@ -92,14 +100,16 @@ def _contenders(arguments: argparse.Namespace) -> list[Contender]:
             known = ", ".join([*ours.choices, *available_peers(), "opencv"])
             raise ValueError(f"there is no method {name!r}; choose from: {known}")
     for name, path in zip(_short_names(arguments.params), arguments.params, strict=True):
-        contenders.append(Contender(name, Kind.OURS, _complete(chosen_settings(arguments, path))))
+        contenders.append(
+            Contender(name, Kind.OURS, _with_defaults(chosen_settings(arguments, path)))
+        )
     contenders += [Contender(each, Kind.RECORDED, source=each) for each in arguments.recorded]
     if not arguments.recorded:
         contenders.append(Contender("recorded", Kind.RECORDED))
     return list({each.name: each for each in contenders}.values())
 
 
-def _complete(values: dict[str, Any]) -> dict[str, Any]:
+def _with_defaults(values: dict[str, Any]) -> dict[str, Any]:
     groups = (asdict(group(**group.picked_from(values))) for group in SETTINGS)
     return {name: value for group in groups for name, value in group.items()}
 

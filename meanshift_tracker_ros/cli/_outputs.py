@@ -3,8 +3,10 @@
 import argparse
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,6 +16,11 @@ _BAG_SUFFIXES = {".yaml", ".db3", ".mcap", ".zstd"}
 
 def add_force(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--force", action="store_true", help="replace outputs that exist")
+
+
+def add_figure(parser: argparse._ActionsContainer, default: str) -> None:
+    about = f"the figure, as .png, .jpg, .svg or .pdf (default: {default})"
+    parser.add_argument("-o", "--output", type=Path, default=default, metavar="FILE", help=about)
 
 
 def output_path(text: str) -> Path:
@@ -55,8 +62,11 @@ def check_outputs(
 
 
 @contextmanager
-def staged(output: Path) -> Iterator[Path]:
-    """Where to write `output`. It takes its place at the end, so a failure replaces nothing."""
+def staged(output: Path, is_partial: Callable[[], bool] = lambda: False) -> Iterator[Path]:
+    """Where to write `output`. It takes its place at the end, so a failure replaces nothing.
+
+    Nor does a result that `is_partial` by then: it goes beside an older one.
+    """
     if _is_stream(output):
         yield output
         return
@@ -67,11 +77,22 @@ def staged(output: Path) -> Iterator[Path]:
         yield draft
         if not draft.exists():
             return
+        if is_partial():
+            older = f"{output.name} is left as it was; " if output.exists() else ""
+            if older:
+                output = free_name(output, ".partial")
+            print(f"{older}the partial result is in {output}", file=sys.stderr)
         if output.is_dir():
             shutil.rmtree(output)
         elif draft.is_dir():
             output.unlink(missing_ok=True)
         draft.replace(output)
+
+
+def free_name(path: Path, tag: str) -> Path:
+    """`path` with `tag` before its suffix and, if that is taken, a number: `a.partial_2.csv`."""
+    names = (f"{path.stem}{tag}{f'_{copy}' if copy > 1 else ''}{path.suffix}" for copy in count(1))
+    return next(each for each in map(path.with_name, names) if not each.exists())
 
 
 def _is_stream(path: Path) -> bool:

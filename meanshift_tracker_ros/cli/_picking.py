@@ -2,7 +2,6 @@
 
 import re
 import sys
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +10,12 @@ import numpy as np
 from ..imaging.box import Box
 from ..recordings.moment import Moment
 from ..recordings.recording import Recording
+from ._outputs import free_name
 
-_SMALLEST_DRAG = 3
+_SMALLEST_DRAG = 3  # pixels; less is a click
 
 
-def ask_for_box(recording: Recording, start: Moment) -> Box:
+def ask_for_box(recording: Recording, start: Moment, advice: str = "") -> Box:
     """The box that the user drags. Without a display, the error names a picture to read it from."""
     from matplotlib import pyplot
 
@@ -28,11 +28,11 @@ def ask_for_box(recording: Recording, start: Moment) -> Box:
         axes.set_title(f"Frame {shot.index}: x, y is the box's top left corner")
         axes.minorticks_on()
         axes.grid(color="white", alpha=0.5, linewidth=0.5)
-        picture = _free_name(recording.path, shot.index)
+        picture = _picture_path(recording.path, shot.index)
         figure.savefig(picture, bbox_inches="tight")
     finally:
         pyplot.close(figure)
-    raise ValueError(f"no target given: read its box off {picture}, and add --box x,y,w,h")
+    raise ValueError(f"no target given: read its box off {picture}, and add --box x,y,w,h{advice}")
 
 
 def _show(axes: Any, bgr: np.ndarray) -> None:
@@ -66,10 +66,9 @@ def _dragged_box(figure: Any, axes: Any) -> Box:
     return box
 
 
-def _free_name(source: Path, frame: int) -> Path:
+def _picture_path(source: Path, frame: int) -> Path:
     """In the working folder, unless the picture would become one of the source's frames."""
     source = source.resolve()
     folder = source.parent if Path.cwd().is_relative_to(source) else Path()
-    stem = re.sub(r"[^\w-]", "_", source.stem) + f"_frame_{frame}"
-    names = (folder / f"{stem}{f'_{copy}' if copy > 1 else ''}.png" for copy in count(1))
-    return next(name for name in names if not name.exists())
+    stem = re.sub(r"[^\w-]", "_", source.stem)
+    return free_name(folder / f"{stem}_frame.png", f"_{frame}")

@@ -3,6 +3,7 @@
 import argparse
 import re
 import sys
+from functools import partial
 from pathlib import Path
 
 from ._options import add_source, open_source
@@ -57,16 +58,16 @@ def run(arguments: argparse.Namespace) -> int:
         labels = truth.labels if truth else {}
         with (
             Interruption() as interruption,
-            staged(arguments.output) as draft,
+            staged(arguments.output, partial(interruption.cut_short, recording)) as draft,
             BagWriter(draft, arguments.storage) as bag,
         ):
             for shot, frame in interruption.frames(recording.frames(), recording.frame_count):
                 for each in messages_for(shot, frame, labels, topic, arguments.compressed):
                     bag.write(*each)
                 frames, labelled = frames + 1, labelled + (shot.index in labels)
-    stopped = "interrupted after " if interruption.asked else ""
+    lead = "interrupted after" if interruption.asked else f"{arguments.output}:"
     boxes = f"{labelled} labels on {TRUTH_TOPIC} ({truth.description})" if truth else "no labels"
-    print(f"{arguments.output}: {stopped}{frames} frames on {topic}, {boxes}", file=sys.stderr)
+    print(f"{lead} {frames} frames on {topic}, {boxes}", file=sys.stderr)
     return interruption.exit_code
 
 

@@ -6,7 +6,6 @@ import argparse
 import math
 import os
 import sys
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -35,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--min-auc",
         type=number_from(float, 0, 1),
         metavar="AUC",
-        help="exit with 1 if the mean AUC of a tracker that you name, OpenCV's aside, is lower",
+        help="exit with 1 if the mean AUC of one of our trackers, or of --recorded, is lower",
     )
     trackers = parser.add_argument_group("trackers to set side by side; each may be repeated")
     add = partial(trackers.add_argument, action="append", default=[])
@@ -79,38 +78,29 @@ def run(arguments: argparse.Namespace) -> int:
     if any(each.scores for each in assessments):
         piped = STANDARD_OUTPUT in (arguments.json, arguments.html)
         print(summary.as_text(assessments), file=sys.stderr if piped else sys.stdout, flush=True)
-        _write(arguments.json, partial(summary.as_json, assessments))
-        _write(arguments.html, partial(_report, assessments, jobs))
-    verdict = _verdict(assessments, arguments.min_auc) if not interruption.asked else 0
-    failed = RECORDING_FAILED * any(each.error for each in assessments)
-    return interruption.exit_code or failed or verdict
+        if arguments.json:
+            _write(arguments.json, summary.as_json(assessments), interruption.asked)
+        if arguments.html:
+            from ._evaluate_report import draw
+
+            # What was tracked before an interruption is still drawn, until the next one.
+            with Interruption() as drawing:
+                page = draw(assessments, jobs, drawing)
+            interruption.asked |= drawing.asked
+            _write(arguments.html, page, interruption.asked)
+    if interruption.asked:
+        return interruption.exit_code
+    verdict = _verdict(assessments, arguments.min_auc)
+    return RECORDING_FAILED if any(each.error for each in assessments) else verdict
 
 
-def _write(output: Path | None, content: Callable[[], str]) -> None:
-    if output:
-        text = content()
-        with staged(output) as draft, draft.open("a", encoding="utf-8", errors="replace") as file:
-            file.write(text)
-
-
-def _report(assessments: list[Assessment], jobs: int) -> str:
-    from ..evaluation import report
-    from ._jobs import run_tasks
-
-    with Interruption() as interruption:
-        tasks = [partial(_section, each) for each in assessments]
-        sections = run_tasks(tasks, jobs, interruption, "Drawing")
-    for assessment, section in zip(assessments, sections, strict=True):
-        if isinstance(section, Exception):
-            assessment.notes.append(f"no pictures: {section}")
-            warn(f"{assessment.plan.name}: {assessment.notes[-1]}")
-    return report.page(assessments, [each if isinstance(each, str) else "" for each in sections])
-
-
-def _section(assessment: Assessment, progress: Callable[[float], bool]) -> str:
-    from ..evaluation import report
-
-    return report.section(assessment) if progress(0.0) else ""
+def _write(output: Path, text: str, is_partial: bool) -> None:
+    # Appending keeps what standard output, sent to a file, holds already.
+    with (
+        staged(output, lambda: is_partial) as draft,
+        draft.open("a", encoding="utf-8", errors="replace") as file,
+    ):
+        file.write(text)
 
 
 def _verdict(assessments: list[Assessment], minimum: float | None) -> int:
@@ -120,9 +110,9 @@ def _verdict(assessments: list[Assessment], minimum: float | None) -> int:
     if minimum is None or not (means := overall(assessments)):
         return 0
     contenders = assessments[0].plan.contenders
-    judged = [each.name for each in contenders if each.kind is Kind.OURS or each.source]
+    ours = [each.name for each in contenders if each.kind is Kind.OURS or each.source]
     verdict = 0
-    for name in judged or means:
+    for name in ours or means:  # with none of ours, judging nobody would always pass
         if math.isnan(auc := means[name].auc):
             raise ValueError(f"--min-auc needs ground truth, and {name} was scored on none")
         if auc < minimum:

@@ -1,10 +1,9 @@
 """Draw why the tracker did what it did in one frame: histograms, weights and its climb."""
 
 import argparse
-from pathlib import Path
 
 from ._options import add_tracking, moment, open_source
-from ._outputs import add_force, check_outputs
+from ._outputs import add_figure, add_force, check_outputs
 from ._progress import progress_bar
 
 
@@ -16,14 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the frame to draw, counted from 0, or its time such as 2.5s "
         "(default: the one after the target is chosen)",
     )
-    parser.add_argument(
-        "-o",
-        "--output",
-        type=Path,
-        default="explain.png",
-        metavar="FILE",
-        help="the figure, as .png, .jpg, .svg or .pdf (default: explain.png)",
-    )
+    add_figure(parser, "explain.png")
     add_tracking(parser)
     add_force(parser)
 

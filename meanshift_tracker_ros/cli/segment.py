@@ -5,20 +5,13 @@ from pathlib import Path
 
 from ..meanshift.settings import SegmentationSettings
 from ._options import add_settings, given_settings
-from ._outputs import add_force, check_outputs, staged
+from ._outputs import add_figure, add_force, check_outputs, staged
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("image", metavar="IMAGE", type=Path, help="a colour or grey picture")
     group = parser.add_argument_group("outputs")
-    group.add_argument(
-        "-o",
-        "--output",
-        type=Path,
-        default="segments.png",
-        metavar="FILE",
-        help="the figure, as .png, .jpg, .svg or .pdf (default: segments.png)",
-    )
+    add_figure(group, "segments.png")
     group.add_argument(
         "--painted",
         type=Path,

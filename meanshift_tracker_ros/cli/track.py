@@ -4,6 +4,7 @@ import argparse
 import sys
 from collections import Counter
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 from ._options import add_tracking, open_source, warn
@@ -42,9 +43,10 @@ def run(arguments: argparse.Namespace) -> int:
     with open_source(arguments) as recording:
         steps = start_replay(arguments, recording).steps
         with Interruption() as interruption, ExitStack() as files:
+            cut_short = partial(interruption.cut_short, recording)
             # All are staged before any is opened, so all are closed before any takes its place.
             csv, video, bag = (
-                path and files.enter_context(staged(path))
+                path and files.enter_context(staged(path, cut_short))
                 for path in (arguments.output, arguments.video, arguments.bag)
             )
             outputs = [
@@ -60,6 +62,6 @@ def run(arguments: argparse.Namespace) -> int:
     if not states["tracking"]:
         warn("the target was never tracked")
     shares = ", ".join(f"{count} {state}" for state, count in states.most_common())
-    stopped = "interrupted after " if interruption.asked else ""
-    print(f"{arguments.output}: {stopped}{states.total()} frames ({shares})", file=sys.stderr)
+    lead = "interrupted after" if interruption.asked else f"{arguments.output}:"
+    print(f"{lead} {states.total()} frames ({shares})", file=sys.stderr)
     return interruption.exit_code

@@ -105,7 +105,9 @@ def _target(recording: Recording, given: Target, labels: Labels) -> Target:
         if (target := given.found_in(recording)).is_named:
             return target
         if not (topic := _live_topic(recording)):
-            raise NoTargetError("it has no ground truth and no recorded target: add --box x,y,w,h")
+            raise NoTargetError(
+                "no target given: add --box x,y,w,h, or name its labels with --truth"
+            )
         labels = read_stamped_boxes(recording, topic).labels
     frame = _first_box(labels, next(recording.frames_from(given.start)).shot.index)
     if frame is None or not (box := labels[frame]):

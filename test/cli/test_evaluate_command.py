@@ -135,6 +135,15 @@ def test_a_mistake_gets_one_line(command, tmp_path, arguments, reason):
     assert reason in command("evaluate", *arguments.split()).mistake
 
 
+def test_without_a_target_it_names_both_ways_to_give_one(tmp_path):
+    (tmp_path / "all").mkdir()
+    videos = [footage.write_video(tmp_path / "all" / name, 2) for name in ("a.avi", "b.avi")]
+    for source in (videos[0], "all"):
+        outcome = finished(spawn("evaluate", source, cwd=tmp_path))
+        assert outcome.code == 2
+        assert "add --box x,y,w,h, or name its labels with --truth" in outcome.err
+
+
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_ctrl_c_keeps_the_frames_that_were_scored(jobs, tmp_path):
     source = footage.write_long_still(tmp_path / "long")
