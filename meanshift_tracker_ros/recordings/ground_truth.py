@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from ..targeting.requests import USE_PIXELS, is_normalised
 from . import track_csv, video
 from .annotations import Labels, read_annotations
 from .recording import Recording, visible_entries
@@ -41,6 +42,15 @@ def read_truth(recording: Recording, options: TruthOptions) -> Truth | None:
 
 
 def read_boxes(recording: Recording, source: str, options: TruthOptions) -> Truth:
+    """Those on a topic, in a CSV or in an annotation file."""
+    truth = _read(recording, source, options)
+    boxes = list(filter(None, truth.labels.values()))
+    if boxes and all(map(is_normalised, boxes)):
+        raise ValueError(f"{source} looks normalised to 0..1: {USE_PIXELS}")
+    return truth
+
+
+def _read(recording: Recording, source: str, options: TruthOptions) -> Truth:
     path = Path(source)
     if is_topic(recording, source):
         topic = recording.topic_named(source, BOX_TYPES, "box")

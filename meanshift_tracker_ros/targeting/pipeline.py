@@ -10,7 +10,7 @@ from ..tracking.result import Result
 from ..tracking.tracker import Tracker, visible_part
 from .click import box_at
 from .detector import Detector
-from .requests import BoxRequest, DetectionsRequest, PointRequest, Request
+from .requests import BoxRequest, DetectionsRequest, PointRequest, Request, box_in_pixels
 from .settings import TargetingSettings
 from .timeline import Timeline
 
@@ -77,13 +77,14 @@ class Pipeline:
             return
         try:
             if isinstance(request, BoxRequest):
-                Box.checked(request.box)
+                box_in_pixels(request.box)
             self._waiting_choices.append(request)
         except ValueError as error:
             self._refuse(str(error))
 
     def start_from_box(self, box: Box) -> None:
-        """As `request`, but a `ValueError` refuses a box that the latest frame does not show."""
+        """As `request`, but a `ValueError` refuses a bad box, or one outside the latest frame."""
+        box = box_in_pixels(box)
         if latest := self._timeline.latest:
             visible_part(latest.frame, box)
         self.request(BoxRequest(box))

@@ -135,6 +135,7 @@ def test_without_target_or_display_the_frame_becomes_a_picture_outside_the_sourc
         ("nowhere --box 1,1,9,9", "'nowhere' does not exist"),
         ("bag --box 1,2,3", "expected the numbers x,y,w,h"),
         ("bag --box 1,2,0,4", "is empty"),
+        ("bag --box 0.2,0.3,0.1,0.4", "looks normalised to 0..1"),
         ("bag --box 500,500,9,9", "outside the 160x120 image"),
         ("bag --point 500,5", "outside the 160x120 image"),
         ("bag --box 1,1,9,9 --start 24", "frame 24 is past the end"),

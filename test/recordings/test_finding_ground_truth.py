@@ -68,6 +68,13 @@ def test_a_csv_that_counts_frames_from_one_is_refused(tmp_path):
         labels_of(write_sequence(tmp_path), source=str(file))
 
 
+@pytest.mark.parametrize("text", ["0.2,0.3,0.1,0.4\n" * LENGTH, "frame,x,y,w,h\n3,0,0.5,1,0.5\n"])
+def test_normalised_labels_are_refused(text, tmp_path):
+    (write_sequence(tmp_path) / "groundtruth_rect.txt").write_text(text)
+    with pytest.raises(ValueError, match="looks normalised"):
+        labels_of(tmp_path)
+
+
 def test_two_annotated_targets_need_a_choice(tmp_path):
     (write_sequence(tmp_path) / "groundtruth_rect.2.txt").write_text("1,2,3,4\n")
     with pytest.raises(ValueError, match="several ground truths"):

@@ -34,6 +34,17 @@ def test_a_late_click_looks_at_its_own_frame():
     assert feed.is_on(box_of(39), 0.5)
 
 
+def test_a_normalised_box_is_refused_and_the_target_stays():
+    feed, shares = Feed(), Box(0.2, 0.3, 0.1, 0.4)
+    with pytest.raises(ValueError, match="looks normalised"):
+        feed.start_from_box(shares)
+    feed.request(BoxRequest(box_of(0)))
+    feed.play(3)
+    feed.request(BoxRequest(shares))
+    assert "looks normalised" in feed.refusals[0]
+    assert feed.is_on(box_of(2))
+
+
 def test_catching_up_keeps_to_its_budget():
     class Counting(Tracker):
         updates = 0
