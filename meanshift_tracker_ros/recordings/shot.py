@@ -10,7 +10,7 @@ import numpy as np
 
 from ..imaging.frame import Frame
 from ..imaging.messages import NANOSECONDS, frame_from_message
-from ..imaging.pictures import decode
+from ..imaging.pictures import read_picture
 
 
 @dataclass(frozen=True)
@@ -46,10 +46,7 @@ class Shot:
             return Frame.of(self.pixels)
         if self.file is None:
             raise ValueError("its data is corrupt")
-        try:
-            return decode(self.file.read_bytes())
-        except (ValueError, OSError) as error:
-            raise ValueError(f"{self.file.name}: {error}") from None
+        return read_picture(self.file)
 
 
 class StampedFrame(NamedTuple):

@@ -14,6 +14,7 @@ from .shot import Shot
 SUFFIXES = {".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".wmv", ".ts"}
 # OpenCV answers alike for a corrupt frame and for the end; this many in a row are the end.
 FAILED_READS_AT_END = 30
+_COUNT_SLACK = 1.5  # frames by which a count may be off through rounding
 
 
 def is_video(path: Path) -> bool:
@@ -47,10 +48,20 @@ class Video(Recording):
             stamp = own if self._keeps_own_times and own > stamp else stamp + self._period
             frames = index + 1
             yield Shot(index, round(stamp), round(stamp), pixels=pixels)
-        # Some containers only estimate the count from their duration, so both must fall short.
+        self._report_missing(frames, periods=stamp / self._period + 1)
+
+    def _report_missing(self, frames: int, periods: float) -> None:
+        """Some containers, such as MKV, only estimate their count from their length and rate."""
         promised = self.frame_count or 0
-        if max(frames, stamp / self._period + 1) < promised - 1.5:
+        if frames >= promised - _COUNT_SLACK:
+            return
+        if periods < promised - _COUNT_SLACK:
             self.report_damage(f"{self.path} is truncated: {frames} of {promised} frames remain")
+        else:
+            self.report_damage(
+                f"{self.path} has {frames} frames where its length and rate give {promised}: "
+                "some are lost, or its rate varies"
+            )
 
     def _open(self) -> cv2.VideoCapture:
         # Absolute, so that FFmpeg takes no name with a colon for a protocol.

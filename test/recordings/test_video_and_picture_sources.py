@@ -36,6 +36,16 @@ def test_a_truncated_video_gives_what_it_has_and_says_so(tmp_path):
     assert f"of {LENGTH} frames remain" in warnings[-1]
 
 
+def test_frames_lost_in_the_middle_of_a_video_are_reported(tmp_path):
+    video = write_video(tmp_path / "clip.mkv", 120)
+    data = bytearray(video.read_bytes())
+    data[len(data) // 3 : len(data) // 2] = bytes(len(data) // 2 - len(data) // 3)
+    video.write_bytes(data)
+    frames, warnings = read(video)
+    assert frames[-1].shot.stamp == 119 * 40_000_000
+    assert f"has {len(frames)} frames where its length and rate give 120" in warnings[-1]
+
+
 def test_pictures_come_in_natural_order_whatever_their_case(tmp_path):
     names = ["f1.PNG", "F2.jpg", "f9.JPEG", "f10.png", "F100.Bmp"]
     for name in names:
@@ -50,7 +60,7 @@ def test_a_bad_picture_is_named_and_the_others_keep_their_numbers(tmp_path):
     (write_sequence(tmp_path) / "img" / "0003.png").write_bytes(b"")
     frames, (warning,) = read(tmp_path)
     assert [each.shot.index for each in frames] == [0, 1, *range(3, LENGTH)]
-    assert "frame 2 is skipped: 0003.png" in warning
+    assert f"frame 2 is skipped: {tmp_path}/img/0003.png" in warning
 
 
 @pytest.mark.parametrize(("text", "frame"), [("7", 7), ("0.1s", 3), ("0.5", 15), ("0:00.2", 6)])
