@@ -62,6 +62,13 @@ class Locator:
         self._gate = JumpGate()
         self._box: Box | None = None
 
+    def see(self, stamp: int, frame_id: str, box: Box | None, lens: Lens) -> Vector:
+        """Take the tracker's answer to a frame, and give the bearing: all zeros without a box."""
+        if box is None:
+            self.lose(stamp)
+            return 0.0, 0.0, 0.0
+        return self.add_box(Sighting(stamp, frame_id, box, lens))
+
     def lose(self, stamp: int) -> None:
         """The tracker has no target in the frame with this stamp."""
         self._waiting.clear()

@@ -8,7 +8,7 @@ from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
 from ..following.depth import depth_from_message
 from ..following.lens import Lens
-from ..following.locator import DepthFrame, Fix, Locator, Sighting
+from ..following.locator import DepthFrame, Fix, Locator
 from ..following.settings import LocatorSettings
 from ..imaging.messages import stamp_of
 from ..targeting.messages import polygon_bounds
@@ -49,12 +49,10 @@ class LocatorNode(LeanNode):
         stamp, bearing = stamp_of(message.header), Vector3Stamped(header=message.header)
         try:
             lens = Lens.from_camera_info(self._info, self._locator.settings)
-            if message.polygon.points:
-                sighting = Sighting(stamp, message.header.frame_id, polygon_bounds(message), lens)
-                vector = bearing.vector
-                vector.x, vector.y, vector.z = self._locator.add_box(sighting)
-            else:
-                self._locator.lose(stamp)
+            box = polygon_bounds(message) if message.polygon.points else None
+            direction = self._locator.see(stamp, message.header.frame_id, box, lens)
+            bearing.vector.x, bearing.vector.y, bearing.vector.z = direction
+            if box is None:
                 self._status.set("no target")
         except ValueError as error:
             self._locator.lose(stamp)

@@ -6,7 +6,7 @@ from functools import partial
 from ..following.depth import DepthImage
 from ..following.follower import Follower
 from ..following.lens import Lens
-from ..following.locator import DepthFrame, Locator, Sighting
+from ..following.locator import DepthFrame, Locator
 from ..following.settings import FollowerSettings, LocatorSettings
 from ..imaging.messages import NANOSECONDS
 from ..tracking.result import State
@@ -29,12 +29,7 @@ def follow(robot: Robot, tracker: Tracker) -> Outcome:
         box = result.box if result.state == State.TRACKING else None
         score.add(box)
         locator.add_depth(DepthFrame(stamp, "camera", partial(DepthImage, shot.millimetres)))
-        if box is None:
-            locator.lose(stamp)
-            follower.see_bearing((0.0, 0.0, 0.0), shot.time, now)
-        else:
-            bearing = locator.add_box(Sighting(stamp, "camera", box, lens))
-            follower.see_bearing(bearing, shot.time, now)
+        follower.see_bearing(locator.see(stamp, "camera", box, lens), shot.time, now)
         with suppress(ValueError):  # no range
             if fix := locator.fix():
                 follower.see_position(fix.position, shot.time, now)
