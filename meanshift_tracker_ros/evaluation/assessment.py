@@ -82,11 +82,12 @@ def assess(plan: Plan, progress: Progress = lambda _: True) -> Assessment:
         runners = make_runners(plan.contenders, recorded, target, recording)
         found.traces = {name: Trace() for name in runners}
         # A live tracker is not blamed for the time before it was given its target.
-        begins = {name: _first_box(boxes.labels, 0) or 0 for name, boxes in recorded.items()}
-        timed: set[str] = set()
+        begins = {name: _first_in_view(boxes.labels, 0) or 0 for name, boxes in recorded.items()}
+        timed: set[str] = set()  # those past the frame that starts them, which is no update
         first = None
         for shot, frame, results, seconds in replay(recording, target, list(runners.values())):
             first = first or shot.without_image()
+            # Bad frames were left out; they get the time of the next.
             found.times.extend([shot.since(first)] * (shot.index + 1 - len(found.times)))
             for name, result, spent in zip(runners, results, seconds, strict=True):
                 if frame and shot.index >= begins.get(name, 0):
@@ -109,13 +110,14 @@ def _target(recording: Recording, given: Target, labels: Labels) -> Target:
                 "no target given: add --box x,y,w,h, or name its labels with --truth"
             )
         labels = read_stamped_boxes(recording, topic).labels
-    frame = _first_box(labels, next(recording.frames_from(given.start)).shot.index)
+    frame = _first_in_view(labels, next(recording.frames_from(given.start)).shot.index)
     if frame is None or not (box := labels[frame]):
         raise ValueError(f"no box of the target is known from {given.start} on")
     return Target(Moment(frame), BoxRequest(box))
 
 
-def _first_box(labels: Labels, start: int) -> int | None:
+def _first_in_view(labels: Labels, start: int) -> int | None:
+    """The first frame from `start` on that has a box."""
     return min((frame for frame, box in labels.items() if box and frame >= start), default=None)
 
 

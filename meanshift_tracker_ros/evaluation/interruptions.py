@@ -12,11 +12,13 @@ from .metrics import compare
 from .sequences import Sequence
 from .trace import AnyTracker, run_tracker
 
+# A clip has PLAIN frames with the target, ABSENT without it, and PLAIN with it again.
 PLAIN, ABSENT = 20, 25
+# A tracker has GRACE frames to notice the loss, and DEADLINE to overlap the target again.
 GRACE, DEADLINE, MIN_OVERLAP = 5, 15, 0.3
 COVER_SCALE = 1.4
 
-Shot = tuple[np.ndarray, Box | None]
+LabelledFrame = tuple[np.ndarray, Box | None]
 
 
 class Honesty(NamedTuple):
@@ -63,7 +65,7 @@ def _covered(frame: np.ndarray, box: Box | None, other: np.ndarray) -> np.ndarra
     return covered
 
 
-def _moved(shots: list[Shot], seed: int) -> list[Shot]:
+def _moved(shots: list[LabelledFrame], seed: int) -> list[LabelledFrame]:
     """The pictures rolled by a random amount that keeps the target whole."""
     span = Box.bounding(corner for _, box in shots if box for corner in box.corners)
     room = np.subtract(shots[0][0].shape[1::-1], (span.x + span.w, span.y + span.h))

@@ -77,7 +77,7 @@ def _sections(content: dict[Any, Any], node: str) -> Iterator[tuple[str, dict[An
 
 
 def _as_ros_reads(name: str, value: Any) -> Any:
-    """To PyYAML, `1e-3` is text."""
+    """ROS reads `1e-3` as a number, and PyYAML as text."""
     if isinstance(value, str) and name in _DECLARED and isinstance(_DECLARED[name].default, float):
         with suppress(ValueError):
             return float(value)

@@ -9,7 +9,8 @@ from .assessment import Assessment
 from .failures import Spell, failures, longest, lost_spells
 from .metrics import Scores, mean_scores
 
-SPELLS_LISTED = 5
+SPELLS_LISTED = TRUTHS_LISTED = 5
+_NAME_COLUMNS = 2  # aligned left, and the figures right
 
 
 class Column(NamedTuple):
@@ -71,15 +72,10 @@ def as_text(assessments: Sequence[Assessment]) -> str:
     rows = [["Recording", "Tracker", *(each.title for each in columns)]]
     for recording, scores in scored:
         rows += [[recording, name, *cells(one, columns)] for name, one in scores.items()]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = [
-        "  ".join(f"{cell:{'<>'[at > 1]}{widths[at]}}" for at, cell in enumerate(row))
-        for row in rows
-    ]
     truths = {
         each.truth.description if each.truth else "none" for each in assessments if each.scores
     }
-    lines += ["", f"Ground truth: {'; '.join(sorted(truths)[:SPELLS_LISTED])}"]
+    lines = [*_aligned(rows), "", f"Ground truth: {'; '.join(sorted(truths)[:TRUTHS_LISTED])}"]
     if len(assessments) == 1:
         lines += _trouble_lines(assessments[0])
     return "\n".join(lines)
@@ -92,6 +88,14 @@ def as_json(assessments: Sequence[Assessment]) -> str:
         "recordings": [_recording(each) for each in assessments],
     }
     return json.dumps(content, indent=2, allow_nan=False) + "\n"
+
+
+def _aligned(rows: list[list[str]]) -> list[str]:
+    columns = []
+    for number, column in enumerate(zip(*rows, strict=True)):
+        pad, width = str.ljust if number < _NAME_COLUMNS else str.rjust, max(map(len, column))
+        columns.append([pad(cell, width) for cell in column])
+    return ["  ".join(row) for row in zip(*columns, strict=True)]
 
 
 def _trouble_lines(assessment: Assessment) -> list[str]:

@@ -65,6 +65,7 @@ def _moments(assessment: Assessment, tracker: str) -> list[Spell]:
     if not spells and not np.isnan(values).all():
         frame = frames[np.nanargmin(values)]
         spells = [Spell(frame, frame, f"lowest {measure}, {np.nanmin(values):.2f}")]
+    # One picture a frame: trouble outranks the start, and that the overview.
     return sorted({each.first: each for each in moments[::-1] + spells}.values())
 
 

@@ -11,6 +11,9 @@ from ..imaging.box import Box
 from ..tracking.result import Result, State
 
 _STATES = list(State)
+_ROW = np.dtype(
+    [("frame", "d"), ("box", "d", 4), ("confidence", "d"), ("state", "d"), ("seconds", "d")]
+)
 
 
 class AnyTracker(Protocol):
@@ -33,35 +36,37 @@ class Trace:
         self._values.extend((frame, *result.box, result.confidence, state, seconds))
 
     def __len__(self) -> int:
-        return len(self._values) // 8
+        return len(self._rows)
 
     def __getitem__(self, row: int) -> Result:
-        _, x, y, w, h, confidence, state, _ = self._table[row].tolist()
-        return Result(Box(x, y, w, h), confidence, _STATES[int(state)])
+        _, box, confidence, state, _ = self._rows[row].tolist()
+        return Result(Box(*box.tolist()), confidence, _STATES[int(state)])
 
     @property
     def frames(self) -> np.ndarray:
-        return self._table[:, 0].astype(int)
+        return self._rows["frame"].astype(int)
 
     @property
     def boxes(self) -> np.ndarray:
-        return self._table[:, 1:5].copy()
+        return self._rows["box"].copy()
 
     @property
     def confidences(self) -> np.ndarray:
-        return self._table[:, 5].copy()
+        return self._rows["confidence"].copy()
 
     @property
     def seconds(self) -> np.ndarray:
         """The CPU time of each update that was measured."""
-        return self._table[~np.isnan(self._table[:, 7]), 7]
+        seconds = self._rows["seconds"]
+        return seconds[~np.isnan(seconds)]
 
     def in_state(self, state: State) -> np.ndarray:
-        return self._table[:, 6] == _STATES.index(state)
+        return self._rows["state"] == _STATES.index(state)
 
     @property
-    def _table(self) -> np.ndarray:
-        return np.frombuffer(self._values).reshape(-1, 8)
+    def _rows(self) -> np.ndarray:
+        """A view, which is never handed out: the array cannot grow while one lives."""
+        return np.frombuffer(self._values, _ROW)
 
 
 def run_tracker(tracker: AnyTracker, frames: Iterable[Any], box: Iterable[float]) -> Trace:

@@ -17,6 +17,7 @@ Write = Callable[[Step], object]
 
 @contextmanager
 def csv_writer(path: Path) -> Iterator[Write]:
+    # Appending keeps what standard output, sent to a file, holds already.
     with path.open("a", encoding="utf-8") as file:
         file.write(track_csv.HEADER)
         yield lambda step: file.write(track_csv.row(step.shot, step.result))

@@ -44,6 +44,7 @@ def merge_small(
         pairs = np.column_stack([first[order], second[order]])
         nearest[pairs.ravel()] = pairs[:, ::-1].ravel()  # the last and most alike pair stays
         parent = np.where(small, nearest, own)
+        # Of two regions that chose each other, the first stays a root.
         parent = np.where(parent[parent] == own, np.minimum(parent, own), parent)
         renumbered = (np.cumsum(parent == own) - 1)[roots(parent)]
         means, sizes = group_means(renumbered, means, sizes)

@@ -32,7 +32,9 @@ class _Entry(NamedTuple):
 def read_stamped_boxes(recording: Recording, topic: str, wanted: str = "") -> StampedBoxes:
     """A box goes to the frame within half a period of its stamp. `wanted` is an id or a class."""
     confidence_topic = f"{topic.rpartition('/')[0]}/confidence"
-    topics = [topic, *([confidence_topic] * (recording.topics.get(confidence_topic) == FLOAT))]
+    topics = [topic]
+    if recording.topics.get(confidence_topic) == FLOAT:
+        topics.append(confidence_topic)
     stamps, times, confidence_times, confidences = array("q"), array("q"), array("q"), array("d")
     entries: list[_Entry] = []
     for each in recording.stored(topics):
@@ -75,6 +77,7 @@ def _box_in(message: Any, wanted: str) -> Box | None:
 
 
 def _match(stamps: np.ndarray, times: np.ndarray, entries: list[_Entry]) -> dict[int, _Entry]:
+    """The entry for each frame that has one. `stamps` and `times` are those of the frames."""
     order = np.argsort(stamps, kind="stable")
     distinct, starts, counts = np.unique(stamps[order], return_index=True, return_counts=True)
     if len(distinct) == 1 < len(stamps):

@@ -1,13 +1,12 @@
 """Text files as people save them."""
 
+from contextlib import suppress
 from pathlib import Path
 
 
 def read_text(path: Path) -> str:
-    try:
+    with suppress(UnicodeDecodeError):
         text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
-        raise ValueError(f"{path} is not UTF-8 text: save it as UTF-8")
-    return text
+        if "\0" not in text:  # UTF-16 may decode too, with a zero byte beside each letter
+            return text
+    raise ValueError(f"{path} is not UTF-8 text: save it as UTF-8")

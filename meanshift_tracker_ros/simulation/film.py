@@ -18,6 +18,7 @@ STRIDE = 3  # camera frames per picture
 _OCTREE = 2  # quick, and keeps rare colours; Pillow names it only since 9.1
 _TILE = 360, 270
 _MAP_CENTRE, _MAP_SCALE = (8.6, 6.0), 26  # metres, and pixels per metre
+_SMOOTH = {"lineType": cv2.LINE_AA, "shift": 4}  # takes sixteenths of a pixel
 _GROUND, _GRID, _SIGHT, _STONE = (40, 36, 34), (54, 50, 48), (66, 72, 72), (150, 150, 150)
 _COLOURS: dict[str, Colour] = {
     "robot": STATE_COLOURS["tracking"],
@@ -62,14 +63,14 @@ class Film:
         half = math.radians(self._robot.scenario.rig.camera.field_of_view) / 2
         edge = np.linspace(heading - half, heading + half, 12)
         sight = [(x, y), *zip(x + 3 * np.cos(edge), y + 3 * np.sin(edge), strict=True)]
-        cv2.fillPoly(canvas, [_on_map(sight)], _SIGHT, cv2.LINE_AA, 4)
+        cv2.fillPoly(canvas, [_on_map(sight)], _SIGHT, **_SMOOTH)
         for pillar in scene.pillars:
             _draw_disc(canvas, pillar, PILLAR_WIDTH / 2, _STONE)
         poses = shot.pose, *(each.route.pose(shot.time) for each in (scene.target, *scene.others))
         for column, ((name, colour), pose) in enumerate(zip(_COLOURS.items(), poses, strict=True)):
             self._paths[name].append(pose.position)
-            cv2.polylines(canvas, [_on_map(self._paths[name])], False, colour, 1, cv2.LINE_AA, 4)
-            _draw_disc(canvas, pose.position, PERSON_RADIUS if column else RADIUS, colour)
+            cv2.polylines(canvas, [_on_map(self._paths[name])], False, colour, 1, **_SMOOTH)
+            _draw_disc(canvas, pose.position, RADIUS if name == "robot" else PERSON_RADIUS, colour)
             corner = 8 + 56 * column, _TILE[1] - 8
             cv2.putText(canvas, name, corner, cv2.FONT_HERSHEY_SIMPLEX, 0.4, colour, 1, cv2.LINE_AA)
         return canvas
@@ -87,4 +88,4 @@ def _on_map(points: list[Point]) -> np.ndarray:
 
 def _draw_disc(canvas: np.ndarray, centre: Point, radius: float, colour: Colour) -> None:
     size = round(16 * radius * _MAP_SCALE)
-    cv2.circle(canvas, _on_map([centre])[0].tolist(), size, colour, -1, cv2.LINE_AA, 4)
+    cv2.circle(canvas, _on_map([centre])[0].tolist(), size, colour, -1, **_SMOOTH)

@@ -12,7 +12,7 @@ from ..imaging.drawing import Colour
 from .camera import Pose, Texture
 from .textures import lit, mottle
 
-HEIGHT = 1.72
+HEIGHT = 1.72  # metres, of everyone as drawn
 _SHEET = 1.1, 1.75  # the metres that a drawing spans
 _STRIDE = 1.2  # metres per two steps
 _SKIN, _HAIR, _SHOES = (140, 170, 218), (34, 46, 66), (222, 226, 228)

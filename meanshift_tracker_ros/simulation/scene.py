@@ -95,9 +95,8 @@ def _truth(
 @lru_cache(maxsize=2)
 def _noise(size: int) -> np.ndarray:
     """Twice a frame's worth, so that each frame can take a different stretch."""
-    return np.rint(2.5 * np.random.default_rng(0).standard_normal(2 * size, np.float32)).astype(
-        "i1"
-    )
+    normal = np.random.default_rng(0).standard_normal(2 * size, np.float32)
+    return np.rint(2.5 * normal).astype(np.int8)
 
 
 def _sunlight(seed: int, x: float | np.ndarray, y: float | np.ndarray) -> np.ndarray:

@@ -48,8 +48,8 @@ class Score:
         self._robot = robot
         self._overlaps: list[float] = []
         self._wrong: list[bool] = []
-        self._distances: list[float] = []
-        self._gaps: list[float] = []
+        self._distances: list[float] = []  # to the target's centre
+        self._gaps: list[float] = []  # from the robot's centre to each obstacle
         self._on_target = False
 
     def add(self, box: Box | None) -> None:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 
 from ..imaging.box import Box, Point
+from ..imaging.frame import Frame
 from ..imaging.messages import NANOSECONDS
 from ..tracking.result import State
 from .acquaintance import Acquaintance, class_names
@@ -43,7 +44,7 @@ class Detector:
             and all(map(math.isfinite, each.box))
             and each.box.intersection(past.frame.bounds).area > 0
         )
-        if timeline.result.state == State.IDLE or not self._serve_target(usable, stamp):
+        if timeline.result.state == State.IDLE or not self._serve_target(usable, past.frame, stamp):
             self._acquire(self._of_class(usable), past.frame.bounds, stamp)
         self._latest = DetectionsRequest(usable, past.stamp)
         self._heard_in_frame = timeline.frames_seen
@@ -63,7 +64,7 @@ class Detector:
         """The user chose a target, or none; it is not the detector's until it has seen it."""
         self._may_acquire_once, self.target = False, Acquaintance()
 
-    def _serve_target(self, detections: Iterable[Detection], stamp: int) -> bool:
+    def _serve_target(self, detections: Iterable[Detection], frame: Frame, stamp: int) -> bool:
         """Correct, veto or resume the target. False if that leaves room for another."""
         timeline = self._timeline
         then = timeline.result_at(stamp)
@@ -73,12 +74,12 @@ class Detector:
         if latest := self.target.latest:
             candidates = self.target.strangers.leave_out(candidates, latest.box)
         was_tracking = then.state == State.TRACKING
-        found = self._correct(candidates, then.box, stamp) if was_tracking else None
+        found = self._correct(candidates, then.box, frame, stamp) if was_tracking else None
         if was_tracking and not found:
             self._count_miss()
         in_doubt = not was_tracking or timeline.result.state != State.TRACKING
-        if found := found or self._resume(candidates, stamp, in_doubt):
-            self._support(found, candidates, stamp)
+        if found := found or self._resume(candidates, frame, stamp, in_doubt):
+            self._support(found, candidates, frame)
         return bool(found) or timeline.result.state == State.TRACKING
 
     def _recent(self, stamp: int) -> tuple[Detection, ...]:
@@ -96,10 +97,11 @@ class Detector:
         )
         return [each for each in detections if not wanted or wanted & class_names(each.classes)]
 
-    def _correct(self, candidates: list[Detection], tracked: Box, stamp: int) -> Detection | None:
+    def _correct(
+        self, candidates: list[Detection], tracked: Box, frame: Frame, stamp: int
+    ) -> Detection | None:
         timeline = self._timeline
         best = max(candidates, key=lambda each: tracked.iou(each.box), default=None)
-        frame = timeline.frame_at(stamp).frame
         if not best or not self.target.matches(frame, tracked, best.box, timeline.tracker):
             return None
         if tracked.iou(best.box) >= CLOSE_IOU and timeline.result.state == State.TRACKING:
@@ -117,9 +119,11 @@ class Detector:
         if target.misses > MISSES_FORGIVEN and frames >= timeline.settings.max_unsupported_frames:
             timeline.suspend()
 
-    def _resume(self, candidates: list[Detection], stamp: int, in_doubt: bool) -> Detection | None:
+    def _resume(
+        self, candidates: list[Detection], frame: Frame, stamp: int, in_doubt: bool
+    ) -> Detection | None:
         """Go where the detector has kept sight of the target or, in doubt, sees it again."""
-        tracker, frame = self._timeline.tracker, self._timeline.frame_at(stamp).frame
+        tracker = self._timeline.tracker
         previous = self._of_class(self._recent(stamp), self.target.classes)
         found = next((e for e in candidates if self.target.continues(frame, e.box, previous)), None)
         if not found and in_doubt:
@@ -140,9 +144,8 @@ class Detector:
     def _start(self, detection: Detection, stamp: int) -> None:
         self._timeline.start(detection.box, stamp)
         self.target_changed()
-        self._support(detection, [], stamp)
+        self._support(detection, [], self._timeline.frame_at(stamp).frame)
 
-    def _support(self, detection: Detection, others: list[Detection], stamp: int) -> None:
-        timeline = self._timeline
+    def _support(self, detection: Detection, others: list[Detection], frame: Frame) -> None:
         self.target.strangers.meet(others, detection.box)
-        self.target.saw(timeline.frame_at(stamp).frame, detection, timeline.frames_seen)
+        self.target.saw(frame, detection, self._timeline.frames_seen)
