@@ -7,34 +7,25 @@ import numpy as np
 from ...meanshift.histograms import bhattacharyya_coefficient
 
 # The surroundings are this many times as large as the target.
-SURROUNDINGS_SHARE = 3.5
+SURROUNDINGS_SHARE = 5.0
 # A colour that neither has shown weighs a third.
 UNSEEN = 1e-4
 # Either histogram learns a colour that belongs to the other this much more slowly.
 RELUCTANCE = 0.1
-# Light moves colours to the next bins, so this share of a bin counts in each neighbour too.
-SPILL = 0.25
 
 
 class Colour:
-    """`weights` is each bin's chance of being the target's; `separation` how well that works.
+    """`weights` is each bin's chance of being the target's; `separation` how well that works."""
 
-    `lasting` is a histogram of the target that learns slowly, to notice its colours leaving.
-    """
-
-    def __init__(self, target: np.ndarray, surroundings: np.ndarray, lasting: np.ndarray) -> None:
-        self.target, self.surroundings, self._lasting = target, surroundings, lasting
+    def __init__(self, target: np.ndarray, surroundings: np.ndarray) -> None:
+        self.target, self.surroundings = target, surroundings
         rivals, own = SURROUNDINGS_SHARE * surroundings + 2 * UNSEEN, target + UNSEEN
         self.weights = own / (own + rivals)
         self.weights[-1] = around = surroundings @ self.weights
         self._own = float(target @ self.weights)
         self.separation = self._own - float(around)
-        self._exclusive = np.square(np.square((lasting + UNSEEN) / (lasting + rivals)))
-        self._exclusive_share = float(self._exclusive @ lasting) + 1e-9
 
-    def learned(
-        self, candidate: np.ndarray, around: np.ndarray, rate: float, lasting_share: float
-    ) -> "Colour":
+    def learned(self, candidate: np.ndarray, around: np.ndarray, rate: float) -> "Colour":
         """An occluder was in the surroundings first, so its colours barely enter the target."""
         ours = rate * (4 * self.weights).clip(RELUCTANCE, 1)
         theirs = rate * (3 - 3 * self.weights).clip(RELUCTANCE, 1)
@@ -42,13 +33,11 @@ class Colour:
         candidate, around = candidate + 1e-15, around + 1e-15
         target = self.target + ours * (candidate - self.target)
         target *= 1 / float(target.sum())
-        lasting = self._lasting + lasting_share * ours * (candidate - self._lasting)
-        return Colour(target, self.surroundings + theirs * (around - self.surroundings), lasting)
+        return Colour(target, self.surroundings + theirs * (around - self.surroundings))
 
     def relit(self, gain: float) -> "Colour":
         """Had the target alone stepped into light that is `gain` times as bright."""
-        target, lasting = (_brightened(each, gain) for each in (self.target, self._lasting))
-        return Colour(target, self.surroundings, lasting)
+        return Colour(_brightened(self.target, gain), self.surroundings)
 
     def similarity(self, candidate: np.ndarray) -> float:
         return bhattacharyya_coefficient(candidate, self.target)
@@ -57,15 +46,6 @@ class Colour:
         """The coefficient once both histograms discount the colours of the surroundings."""
         shared = float(np.sqrt(candidate * self.target) @ self.weights)
         return shared / math.sqrt(float(candidate @ self.weights) * self._own + 1e-12)
-
-    def presence(self, candidate: np.ndarray) -> float:
-        """How much is left of the colours that only the target has."""
-        side, candidate = round(len(candidate) ** (1 / 3)), candidate.copy()
-        for step in 1, side, side * side:
-            spilled = candidate * SPILL
-            candidate[step:] += spilled[:-step]
-            candidate[:-step] += spilled[step:]
-        return float(np.minimum(candidate, self._lasting) @ self._exclusive) / self._exclusive_share
 
     def back_projection_weights(self) -> np.ndarray:
         rivals = SURROUNDINGS_SHARE * self.surroundings

@@ -7,8 +7,8 @@ from ...imaging.box import Box
 from ...imaging.frame import Frame
 
 CHANNELS = 6
-# The first channels, which a mono camera sees too.
-GREY_CHANNELS = 4
+# The first channels are edges; with the next, brightness, they are all that a mono camera sees.
+EDGE_CHANNELS, GREY_CHANNELS = 3, 4
 # From the contrast across, down and along both diagonals, and from B, G and R, to the channels.
 _MIX = np.array(
     [
@@ -46,7 +46,7 @@ def describe(patch: np.ndarray) -> np.ndarray:
     edges = planes[0].reshape(height // 2, width // 2)
     nearby = cv2.blur(edges, (NEIGHBOURHOOD, NEIGHBOURHOOD))
     nearby += 0.3 * cv2.mean(edges)[0] + 1
-    planes[:3] /= nearby.ravel()
+    planes[:EDGE_CHANNELS] /= nearby.ravel()
     planes[3] *= BRIGHTNESS_SPREAD / (cv2.meanStdDev(planes[3])[1].item() + 5)
     planes -= planes.sum(axis=1, keepdims=True) * (1 / edges.size)
     return planes.reshape(CHANNELS, *edges.shape)

@@ -6,7 +6,7 @@ from ...imaging.box import Box, Point
 from ...imaging.frame import Frame
 from ..result import Result, State
 from ..settings import TrackerSettings
-from .doubt import Doubt, trust_in
+from .doubt import Doubt, left_behind, trust_in
 from .field import Field
 from .fitting import fit
 from .history import History
@@ -15,7 +15,7 @@ from .model import Model, Sighting
 from .motion import Motion
 from .pace import Pace
 from .picture import model_of_picture
-from .proof import recognised_in
+from .proof import proof_of, recognised_in
 from .recovery import Recovery
 from .rethinking import Rethinking
 
@@ -47,8 +47,12 @@ class Adaptive:
         sighting = self._model.examine(frame, field, self._motion.box)
         if seen_in_other_light(sighting) or seen_in_other_colours(sighting, frame):
             sighting = sighting.afresh(frame, self.settings)
-        if not self._doubt.allows(sighting.cues):
-            return self._search(frame, self._lose())
+        proof = proof_of(sighting, frame)
+        if not self._doubt.allows(sighting, proof):
+            recovery = self._lose()
+            if left_behind(sighting):
+                recovery.bystanders.add(sighting, proof)
+            return self._search(frame, recovery)
         self._rethinking.consider(sighting)
         return self._accept(frame, sighting)
 
@@ -69,7 +73,7 @@ class Adaptive:
         trust, frames = trust_in(sighting.cues), self._pace.frames
         box, growth = fit(sighting, frame, self._history.aspect, trust, frames)
         self._model = sighting.model.learned(sighting, box, growth, trust, frames)
-        self._history.note(self._model, box, sighting.cues)
+        self._history.note(self._model, frame, box, sighting.cues)
         self._motion.move(box, frame)
         self.path = sighting.path
         result = self._report(frame, State.TRACKING)
@@ -77,9 +81,10 @@ class Adaptive:
         return result
 
     def _lose(self) -> Recovery:
-        size = self._history.size_before_doubt
+        history = self._history
+        size = history.size_before_doubt
         last = Box.around(self._motion.box.centre, size.w, size.h)
-        self._recovery = Recovery(self._model, self._history.anchor, last)
+        self._recovery = Recovery(self._model, history.anchor, last, history.snapshot)
         return self._recovery
 
     def _search(self, frame: Frame, recovery: Recovery) -> Result:
@@ -109,7 +114,7 @@ class Adaptive:
             self._motion, self._rethinking = Motion(box), Rethinking()
             self._history.reshape(box)
             if self._recovery:
-                self._recovery.last = box
+                self._recovery.move_to(box)
 
     def correct(self, frame: Frame, box: Box) -> None:
         self._model, self._picture = self._model.taught(frame, box), None
@@ -117,7 +122,7 @@ class Adaptive:
         self._track_from(box)
 
     def give_up(self) -> None:
-        self._model = self._history.confirmed
+        self._model, self._history.snapshot = self._history.confirmed, None
         self._lose()
 
     def search_for(self, picture: Frame) -> None:

@@ -12,6 +12,7 @@ from .closeup import CloseUp
 from .copies import copy
 from .features import blank_outside, describe, halved, is_mono
 from .field import Field, Mode, extent_in_cells
+from .hues import Hues
 from .likeness import Cues, Memory
 from .palette import Palette
 from .size import Size
@@ -22,11 +23,13 @@ COLOUR_WEIGHT, SURROUND_WEIGHT = 1.4, 0.65
 # A lower mode must look this much more like the target to be preferred.
 RIVAL_MARGIN = 0.06
 # Shares of the model replaced per frame, once it is no longer young.
-STRUCTURE_RATE, SIZE_RATE, COLOUR_RATE = 0.025, 0.01, 0.045
+STRUCTURE_RATE, SIZE_RATE, COLOUR_RATE = 0.025, 0.018, 0.055
 # Samples further apart than this many pixels gain nothing from blending.
 BLEND_BELOW = 1.7
-# The lasting colours learn at this share of that, and all learns faster from a detector.
-LASTING_SHARE, TAUGHT_RATE = 0.2, 0.2
+# The hues learn this share every so many frames: slowly, to notice the target's leaving.
+HUE_RATE, HUE_INTERVAL = 0.25, 16
+# All learns faster from a detector.
+TAUGHT_RATE = 0.2
 
 
 class Sighting(NamedTuple):
@@ -50,10 +53,11 @@ class Sighting(NamedTuple):
 
 class Model:
     def __init__(self, frame: Frame, box: Box, settings: TrackerSettings) -> None:
-        self.age, self.turn, self.mono = 0, False, is_mono(frame)
+        self.age, self.mono, self.is_relit = 0, is_mono(frame), False
+        self._structures_turn = False
         self.palette, self.extent = Palette(settings), extent_in_cells(box)
         close = CloseUp(frame, box, self.palette, None)
-        self.colour, self.size = close.colour, Size(close.sizes)
+        self.colour, self.hues, self.size = close.colour, Hues.of(close.colour), Size(close.sizes)
         self.outline = close.outline.expected_later()
         seen = spectrum(self.read(frame, self.window(box), CELLS)[0])
         self.structure = Structure(seen, self.extent)
@@ -108,19 +112,20 @@ class Model:
         """After so many `frames`, the last with the target in `box`. The parts take turns."""
         new, close = copy(self), sighting.close
         new.age = age = self.age + frames
-        new.turn = not self.turn
+        new._structures_turn, new.is_relit = not self._structures_turn, False
         new.memory = self.memory.learned(close, sighting.measured, trust, age, frames)
         weight = 2 * frames * trust * min(sighting.cues.answer, 1)
-        if new.turn:
+        if new._structures_turn:
             rate = weight * max(STRUCTURE_RATE, 1 / (age + 10))
             offset = sighting.field.offset_of(box.centre)
             new.structure = self.structure.learned(sighting.field.seen, offset, rate)
         else:
             rate = weight * max(SIZE_RATE, 1 / (age + 30))
             new.size = self.size.learned(close.sizes, growth, rate)
-            new.colour = self.colour.learned(
-                close.candidate, close.surroundings(), weight * COLOUR_RATE, LASTING_SHARE
-            )
+            rate = weight * max(COLOUR_RATE, 1 / (age + 8))
+            new.colour = self.colour.learned(close.candidate, close.surroundings(), rate)
+        if age // HUE_INTERVAL > self.age // HUE_INTERVAL:
+            new.hues = self.hues.learned(new.colour, HUE_RATE)
         return new
 
     def taught(self, frame: Frame, box: Box) -> "Model":
@@ -128,18 +133,20 @@ class Model:
         new, close = copy(self), CloseUp(frame, box, self.palette, self.colour)
         seen = spectrum(self.read(frame, self.window(box), CELLS)[0])
         middle = answer(self.structure.kernel, seen)[CELLS // 2, CELLS // 2]
-        new.memory = self.memory.taught(close, float(middle), TAUGHT_RATE)
+        measured = self.memory.measure(close, float(middle), self.hues)
+        new.memory = self.memory.taught(close, measured, TAUGHT_RATE)
         new.structure = self.structure.learned(seen, (0, 0), TAUGHT_RATE)
         new.size = self.size.learned(close.sizes, (0, 0), TAUGHT_RATE)
-        new.colour = self.colour.learned(close.candidate, close.surroundings(), TAUGHT_RATE, 1)
+        new.colour = self.colour.learned(close.candidate, close.surroundings(), TAUGHT_RATE)
+        new.hues = Hues.of(new.colour)
         return new
 
     def relit(self, gain: float) -> "Model":
         new = copy(self)
-        new.colour = self.colour.relit(gain)
+        new.colour, new.is_relit = self.colour.relit(gain), True
         return new
 
     def _judge(self, frame: Frame, field: Field, mode: Mode, size: Box) -> Sighting:
         close = CloseUp(frame, Box.around(mode.path[-1], size.w, size.h), self.palette, self.colour)
-        measured = self.memory.measure(close, mode.answer)
+        measured = self.memory.measure(close, mode.answer, self.hues)
         return Sighting(self, field, mode.path, close, measured, self.memory.relative(measured))

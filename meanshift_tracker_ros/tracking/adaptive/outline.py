@@ -32,27 +32,27 @@ _MASKS = _masks()
 
 
 class Outline(NamedTuple):
-    """Growth is logarithmic and shift a share of the side; contrast is core less outside."""
+    """Growth is logarithmic and shift a share of the side."""
 
     growth: Point
     shift: Point
-    contrast: float
 
     @classmethod
     def of(cls, weights: np.ndarray) -> "Outline":
         """From the colour weights of a close-up."""
         means = (_MASKS @ weights.ravel()).tolist()
-        growth, shift, contrast = zip(_along(*means[:4]), _along(*means[4:]), strict=True)
-        return cls(growth, shift, sum(contrast) / 2)
+        growth, shift = zip(_along(*means[:4]), _along(*means[4:]), strict=True)
+        return cls(growth, shift)
 
     def expected_later(self) -> "Outline":
         kept, typical = 1 - TYPICAL_SHARE, TYPICAL_SHARE * math.log(TYPICAL_SIZE)
-        (w, h), (x, y), contrast = self
-        return Outline((kept * w + typical, kept * h + typical), (kept * x, kept * y), contrast)
+        (w, h), (x, y) = self
+        return Outline((kept * w + typical, kept * h + typical), (kept * x, kept * y))
 
 
-def _along(core: float, before: float, after: float, far: float) -> tuple[float, float, float]:
+def _along(core: float, before: float, after: float, far: float) -> tuple[float, float]:
+    """Growth and shift along one axis, from how far each edge's band is filled."""
     scale = max(core - far, 0.1)
     before = min(max((before - far) / scale, 0.0), 1.2)
     after = min(max((after - far) / scale, 0.0), 1.2)
-    return math.log(0.6 + 0.4 * (before + after)), 0.2 * (after - before), core - far
+    return math.log(0.6 + 0.4 * (before + after)), 0.2 * (after - before)

@@ -25,8 +25,9 @@ SCENE, SCENE_SAMPLES = 8, 24
 
 @cache
 def _profile(kernel: str) -> np.ndarray:
+    """The kernel's, squared: towards its edge a box is mostly background."""
     axis = CLOSE_AXIS[IN_BOX]
-    return BOX_KERNELS[kernel].profile(squared_distances(axis, axis, (0, 0), (1, 1)))
+    return BOX_KERNELS[kernel].profile(squared_distances(axis, axis, (0, 0), (1, 1))) ** 2
 
 
 class Palette:
@@ -45,14 +46,18 @@ class Palette:
     def candidate(self, bins_in_box: np.ndarray) -> np.ndarray:
         return self._histogram(bins_in_box, self._profile)
 
-    def surroundings(self, close_bins: np.ndarray, frame: Frame, box: Box) -> np.ndarray:
-        """Half from just around the box, and half from the scene, which it will move through."""
+    def ring(self, close_bins: np.ndarray) -> np.ndarray:
+        """What lies just around the box."""
+        return self._histogram(close_bins.take(_AROUND), None)
+
+    def scene(self, frame: Frame, box: Box) -> np.ndarray:
+        """What lies further around the box, which the target will move through."""
         scene = box.grown(SCENE).intersection(frame.bounds)
         far = colour_bins(frame.sample(scene, (SCENE_SAMPLES, SCENE_SAMPLES)), self._bins)
         across, down = SCENE_SAMPLES / max(scene.w, 1), SCENE_SAMPLES / max(scene.h, 1)
         x, y, w, h = Box(box.x - scene.x, box.y - scene.y, box.w, box.h).rescaled(across, down)
         far[max(int(y), 0) : math.ceil(y + h), max(int(x), 0) : math.ceil(x + w)] = self._beyond
-        return (self._histogram(close_bins.take(_AROUND), None) + self._histogram(far, None)) * 0.5
+        return self._histogram(far, None)
 
     def _histogram(self, bins: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
         shares = histogram(bins, self._beyond + 1, weights).astype(np.float32)

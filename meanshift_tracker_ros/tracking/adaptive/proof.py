@@ -1,33 +1,37 @@
-"""How sure it is that a candidate, met without a track that leads to it, is the target."""
+"""How sure it is that a candidate is the target.
+
+Likeness alone asks too little of a target that never matches itself well. The weights of what is
+added to it come from a logistic regression, rounded, on true and false candidates.
+"""
 
 from ...imaging.box import Box
 from ...imaging.frame import Frame
+from ...meanshift.histograms import bhattacharyya_coefficient
 from ..settings import TrackerSettings
-from .fitting import ramp
 from .light import seen_in_other_colours
 from .model import Model, Sighting
 
 # The proof asked of a candidate near the last box, elsewhere, and after a long absence.
-PROOF_NEAR, PROOF_FAR, PROOF_LATE = 0.65, 0.71, 0.79
-# A stranger often matches all cues but one, so the weakest has this share.
-WEAKEST_SHARE = 0.3
-# Missing colours count this much, unless the structure is so sure that the light is to blame.
-MISSING_PENALTY, SURE_STRUCTURE = 0.5, 0.85
-# Colours that the scene shares prove little: they lose this much of their lead over structure.
-COMMON_PENALTY, COMMON_SEPARATIONS = 0.25, (0.15, 0.45)
+PROOF_NEAR, PROOF_FAR, PROOF_LATE = 0.63, 0.69, 0.82
+# For it speaks the match of its pattern. Against it speak a roughness unlike the target's, colours
+# that go on outside the box, missing hues, and a light that had to be assumed.
+PATTERN, OTHER_ROUGHNESS, BLENDING_IN, MISSING, OTHER_LIGHT = 0.35, 0.2, 0.23, 0.25, 0.05
 DETECTION_OVERLAP = 0.4
 
 
 def proof_of(sighting: Sighting, frame: Frame) -> float:
+    """About 1 on the target."""
+    close, model, pattern = sighting.close, sighting.model, sighting.measured.pattern
     if seen_in_other_colours(sighting, frame):
-        return sighting.measured.pattern
-    cues = sighting.cues
-    weakest = min(cues.structure + 0.1, cues.colour, cues.contrast, 1.0)
-    proof = cues.likeness + WEAKEST_SHARE * (weakest - cues.likeness)
-    if cues.structure < SURE_STRUCTURE:
-        proof -= MISSING_PENALTY * cues.missing
-    common = 1 - ramp(sighting.model.colour.separation, *COMMON_SEPARATIONS)
-    return proof - COMMON_PENALTY * common * max(cues.colour - cues.structure, 0)
+        return pattern
+    return (
+        sighting.cues.likeness
+        + PATTERN * pattern
+        - OTHER_ROUGHNESS * abs(close.roughness - model.memory.roughness)
+        - BLENDING_IN * bhattacharyya_coefficient(close.candidate, close.ring)
+        - MISSING * sighting.cues.missing
+        - OTHER_LIGHT * model.is_relit
+    )
 
 
 def recognised_in(

@@ -7,22 +7,27 @@ from itertools import cycle
 from ...imaging.box import Box, Point
 from ...imaging.frame import Frame
 from ..settings import TrackerSettings
+from .bystanders import Bystanders
+from .closeup import share_cut_off
 from .fitting import ramp
 from .model import Model, Sighting
 from .proof import PROOF_FAR, PROOF_LATE, PROOF_NEAR, proof_of
 from .search import ANY_SIZES, NEAR_SIZES, Search
+from .snapshot import Snapshot
 
 # Near is within this many sides of the box; an absence grows long over these frames.
-NEAR, LONG_ABSENCE = 1.5, (30, 90)
+NEAR, LONG_ABSENCE = 1.5, (45, 120)
 # What is near must be this much better than what was there when the target was lost.
-IMPROVEMENT = 0.12
+IMPROVEMENT = 0.15
+# More is asked by this times the share of a box that is cut off, beyond the last box's.
+CUT_OFF = 0.5
 # A candidate must pass in two frames running, unless it is near and passes by this margin.
-BEYOND_DOUBT = 0.06
+BEYOND_DOUBT = 0.05
 # One that falls short by less than this is looked at again, in a better fitting box.
-WORTH_ANOTHER_LOOK = 0.08
+WORTH_ANOTHER_LOOK = 0.12
 PROPOSALS_EXAMINED, SAME_OBJECT = 2, 0.6
 # A hidden target may step into sun or shade. Colours that stand out this well are tried so too.
-GAINS, DISTINCT = (1.4, 0.7), 0.45
+GAINS, DISTINCT = (1.2, 0.83, 1.45, 0.69), 0.45
 
 
 def _searches(model: Model, anchor: Model, sizes: tuple[int, ...]) -> Iterator[Search]:
@@ -38,9 +43,17 @@ def _searches(model: Model, anchor: Model, sizes: tuple[int, ...]) -> Iterator[S
 class Recovery:
     """`lead` is the candidate to look at again. Unless `seen`, `last` is only a guess at size."""
 
-    def __init__(self, model: Model, anchor: Model, last: Box, *, seen: bool = True) -> None:
-        self.last, self._seen = last, seen
-        self._model = model
+    def __init__(
+        self,
+        model: Model,
+        anchor: Model,
+        last: Box,
+        snapshot: Snapshot | None = None,
+        *,
+        seen: bool = True,
+    ) -> None:
+        self.last, self.bystanders = last, Bystanders(snapshot)
+        self._model, self._seen = model, seen
         self._searches = cycle(_searches(model, anchor, NEAR_SIZES if seen else ANY_SIZES))
         self._frames, self._lead_passed, self._proof_near = 0, False, PROOF_NEAR
         self.lead: Sighting | None = None
@@ -49,22 +62,25 @@ class Recovery:
     def attempt(self, frame: Frame, settings: TrackerSettings) -> Sighting | None:
         """The target, if this frame settles where it is."""
         self._frames += 1
+        self.bystanders.follow(frame, settings)
         sightings = self._sightings(frame, settings)
-        proofs = [proof_of(each, frame) for each in sightings]
         if self._frames == 1:
-            self._proof_near = min(max(proofs[0] + IMPROVEMENT, PROOF_NEAR), PROOF_FAR)
-        margins = [
-            proof - self._asked(each.box) for proof, each in zip(proofs, sightings, strict=True)
-        ]
-        confirmed = (
-            self.lead and self._lead_passed and margins[0] > max(0, max(margins) - BEYOND_DOUBT)
-        )
-        index = 0 if confirmed else margins.index(max(margins))
-        best, margin = sightings[index], margins[index]
-        had_its_chance = self.lead and index == 0
+            improved = proof_of(sightings[0], frame) + IMPROVEMENT
+            self._proof_near = min(max(improved, PROOF_NEAR), PROOF_FAR)
+        margins = [self._margin(each, frame) for each in sightings]
+        if self.lead and self._lead_passed and margins[0] > max(0, max(margins) - BEYOND_DOUBT):
+            return sightings[0]
+
+        margin = max(margins)
+        best = sightings[margins.index(margin)]
+        had_its_chance = self.lead and best is sightings[0]
         self.lead = best if margin > (0 if had_its_chance else -WORTH_ANOTHER_LOOK) else None
         self.path, self._lead_passed = best.path, margin > 0
-        return best if confirmed or (margin > BEYOND_DOUBT and self._is_near(best.box)) else None
+        return best if margin > BEYOND_DOUBT and self._is_near(best.box) else None
+
+    def move_to(self, last: Box) -> None:
+        """The picture has changed its size, so no known place holds."""
+        self.last, self.lead, self.bystanders = last, None, Bystanders(None)
 
     def _sightings(self, frame: Frame, settings: TrackerSettings) -> list[Sighting]:
         """First the lead, or else the last place; then the best that the search proposes."""
@@ -79,9 +95,17 @@ class Recovery:
                 sightings.append(search.model.find(frame, box, settings))
         return sightings
 
-    def _asked(self, box: Box) -> float:
+    def _margin(self, sighting: Sighting, frame: Frame) -> float:
+        """By how much its proof passes what is asked of it."""
+        proof = proof_of(sighting, frame)
+        margin = proof - self._asked(sighting.box, frame)
+        is_bystander = margin > 0 and self.bystanders.include(sighting, proof, frame)
+        return -math.inf if is_bystander else margin
+
+    def _asked(self, box: Box, frame: Frame) -> float:
         asked = self._proof_near if self._is_near(box) else PROOF_FAR
-        return asked + self._seen * (PROOF_LATE - asked) * ramp(self._frames, *LONG_ABSENCE)
+        asked += self._seen * (PROOF_LATE - asked) * ramp(self._frames, *LONG_ABSENCE)
+        return asked + CUT_OFF * max(share_cut_off(box, frame) - share_cut_off(self.last, frame), 0)
 
     def _is_near(self, box: Box) -> bool:
         reach = NEAR * math.sqrt(self.last.area)

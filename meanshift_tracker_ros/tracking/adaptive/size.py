@@ -14,7 +14,7 @@ from .palette import BOX_SAMPLES, CLOSE_SAMPLES
 STEP = 0.068
 PARTS, REACH = 10, 1.15
 # The first sight keeps this much weight beside all that is learned later, against drift.
-ANCHOR = 0.4
+ANCHOR = 0.3
 _CELLS = CLOSE_SAMPLES // 2
 _STEPS = np.arange(-4, 5)
 _FREQUENCIES = np.array([1, 2]) / len(_STEPS)

@@ -16,7 +16,7 @@ CELLS = 32
 # The width of the wanted answer, and the reach of the filter, as shares of the target's sides.
 SPREAD, REACH = 0.095, 1.15
 # How fast the filter's freedom falls towards the target's edge, where the background is.
-EDGE_FALL = 1.6
+EDGE_FALL = 2.6
 # The filter takes steps this many times the learning rate.
 STEP = 6.0
 _AXIS = np.arange(CELLS) - (CELLS - 1) / 2
