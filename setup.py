@@ -46,10 +46,10 @@ setup(
     entry_points={
         "console_scripts": [
             f"meanshift-tracker = {PACKAGE}.cli.main:main",
-            f"tracker_node = {PACKAGE}.nodes.tracker_node:main",
-            f"player_node = {PACKAGE}.nodes.player_node:main",
-            f"locator_node = {PACKAGE}.nodes.locator_node:main",
-            f"follower_node = {PACKAGE}.nodes.follower_node:main",
+            f"tracker_node = {PACKAGE}.nodes.executables:tracker",
+            f"player_node = {PACKAGE}.nodes.executables:player",
+            f"locator_node = {PACKAGE}.nodes.executables:locator",
+            f"follower_node = {PACKAGE}.nodes.executables:follower",
         ]
     },
 )
