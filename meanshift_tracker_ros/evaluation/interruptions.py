@@ -82,6 +82,8 @@ def _moved(shots: list[LabelledFrame], seed: int) -> list[LabelledFrame]:
 
 def clips_of(sequences: list[Sequence], starts: int) -> Iterator[Sequence]:
     """Both kinds of clip from evenly spread starts in each sequence; its neighbours interrupt."""
+    if len(sequences) < 2:
+        raise ValueError("interrupted clips need two sequences: one to interrupt the other")
     for index, sequence in enumerate(sequences):
         spare = max(len(sequence.frames) - 2 * PLAIN - ABSENT, 0)
         for turn in range(starts):

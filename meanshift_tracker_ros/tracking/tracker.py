@@ -33,7 +33,8 @@ def visible_part(frame: Frame, values: Iterable[float]) -> Box:
     if visible.w <= 0 or visible.h <= 0:
         raise ValueError(f"box {box} is outside the {frame.width}x{frame.height} image")
     if min(visible.w, visible.h) < MIN_SIDE:
-        return Box.around(visible.centre, max(visible.w, MIN_SIDE), max(visible.h, MIN_SIDE))
+        x, y, w, h = Box.around(visible.centre, max(visible.w, MIN_SIDE), max(visible.h, MIN_SIDE))
+        return Box(max(min(x, frame.width - w), 0.0), max(min(y, frame.height - h), 0.0), w, h)
     return visible
 
 

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from meanshift_tracker_ros import Box
+from meanshift_tracker_ros import Box, Tracker
 
 RED, BLUE, GREEN = (40, 40, 210), (210, 90, 30), (40, 190, 60)
 PERIOD = 1_000_000_000 // 30
@@ -38,3 +38,10 @@ def walk(index, *others):
 
 def stamp_at(index):
     return 100_000_000_000 + index * PERIOD
+
+
+def follow(frames, box):
+    """The results for all frames but the first."""
+    frames, tracker = iter(frames), Tracker()
+    tracker.init(next(frames), box)
+    return [tracker.update(frame) for frame in frames]

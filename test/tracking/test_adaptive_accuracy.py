@@ -53,11 +53,11 @@ def test_it_comes_through_a_pillar_and_a_look_alike():
 def test_accuracy_on_real_footage(footage):
     scores = mean_pass(footage)
     assert scores.auc >= 0.6
-    assert scores.lost_share <= 0.05
+    assert scores.lost_share <= 0.04
 
 
 def test_honesty_on_real_footage(footage):
     results = [honesty(Tracker(), each) for each in clips_of(footage, starts=2)]
     # A clip is worth up to two points, and rounding on another processor may turn a few.
-    assert fmean(each.claimed for each in results) <= 0.14
-    assert fmean(each.found_again for each in results) >= 0.73
+    assert fmean(each.claimed for each in results) <= 0.12
+    assert fmean(each.found_again for each in results) >= 0.78

@@ -6,14 +6,7 @@ import pytest
 
 from meanshift_tracker_ros import Box, Tracker
 
-from support.scenes import BLUE, GREEN, RED, box_of, picture, walk
-
-
-def follow(frames, box):
-    """The results for all frames but the first."""
-    frames, tracker = iter(frames), Tracker()
-    tracker.init(next(frames), box)
-    return [tracker.update(frame) for frame in frames]
+from support.scenes import BLUE, GREEN, RED, box_of, follow, picture, walk
 
 
 def least_overlap(frames, boxes):
@@ -142,3 +135,36 @@ def test_it_finds_a_target_that_went_into_sun_or_shade_while_hidden(gain):
     last = follow([*map(walk, range(15)), *[picture()] * 10, *[returned] * 15], box_of(0))[-1]
     assert last.state == "tracking"
     assert last.box.iou(back) > 0.6
+
+
+def test_a_correction_at_the_edge_does_not_make_a_sliver_of_the_target():
+    boxes = [Box(x, 90, 40, 40) for x in (*range(240, 304, 2), *range(304, 140, -2))]
+    tracker = Tracker()
+    tracker.init(picture((boxes[0], RED)), boxes[0])
+    for box in boxes:
+        tracker.update(frame := picture((box, RED)))
+        if box.x == 304:
+            tracker.correct(frame, box)
+    assert tracker.result.box.w / tracker.result.box.h > 0.75
+
+
+def test_a_change_of_resolution_at_the_edge_keeps_the_shape():
+    boxes = [Box(x, 90, 40, 40) for x in range(240, 300, 2)]
+    frames = [picture((box, RED)) for box in boxes]
+    back = [Box(x, 180, 80, 80) for x in range(596, 300, -4)]
+    frames += [picture((box, RED), size=(640, 480)) for box in back]
+    assert follow(frames, boxes[0])[-1].box.iou(back[-1]) > 0.7
+
+
+@pytest.mark.parametrize("give_up", [False, True])
+def test_a_photo_far_larger_than_the_frame_finds_its_target(give_up):
+    tracker, frame = Tracker(), walk(40)
+    tracker.init_from_picture(picture((Box(0, 0, 800, 1000), RED), size=(800, 1000)))
+    first = tracker.update(picture())
+    assert (first.state, first.box.intersection(Box(0, 0, 320, 240))) == ("lost", first.box)
+    if give_up:
+        tracker.give_up()
+    for _ in range(30):
+        result = tracker.update(frame)
+    assert result.state == "tracking"
+    assert result.box.iou(box_of(40)) > 0.6

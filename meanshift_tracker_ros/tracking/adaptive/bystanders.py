@@ -11,16 +11,20 @@ from .snapshot import Snapshot
 
 # Each costs as much as a tracked frame.
 MOST_FOLLOWED = 2
-SAME_OBJECT = 0.3
+# Boxes that overlap this much are on one object.
+SAME_PLACE = 0.3
 # A bystander's proof drifts by this share a frame. If it rises by this much, the target has stepped
 # in front of it; if it falls by this much, it is gone.
 DRIFT, RISE, FALL = 0.05, 0.1, 0.2
 
 
 class Bystander(NamedTuple):
+    """`origin` is its box in the snapshot, if it is known from there."""
+
     model: Model
     box: Box
     usual_proof: float
+    origin: Box | None
 
 
 class Bystanders:
@@ -30,23 +34,30 @@ class Bystanders:
         self._snapshot = snapshot
         self._known: list[Bystander] = []
 
-    def add(self, sighting: Sighting, proof: float) -> None:
-        self._known = [*self._known, Bystander(sighting.model, sighting.box, proof)]
+    @property
+    def boxes(self) -> list[Box]:
+        return [each.box for each in self._known]
+
+    def add(self, sighting: Sighting, proof: float, origin: Box | None = None) -> None:
+        self._known.append(Bystander(sighting.model, sighting.box, proof, origin))
         del self._known[:-MOST_FOLLOWED]
 
     def follow(self, frame: Frame, settings: TrackerSettings) -> None:
         known, self._known = self._known, []
-        for model, box, usual in known:
+        for model, box, usual, origin in known:
             sighting = model.find(frame, box, settings)
             change = proof_of(sighting, frame) - usual
             if -FALL < change < RISE:
-                self.add(sighting, usual + DRIFT * change)
+                self.add(sighting, usual + DRIFT * change, origin)
 
-    def include(self, sighting: Sighting, proof: float, frame: Frame) -> bool:
+    def claim(self, sighting: Sighting, proof: float, frame: Frame) -> bool:
         """Whether it is one of them; one that is new to them is followed from now on."""
-        if any(each.box.iou(sighting.box) > SAME_OBJECT for each in self._known):
+        if any(box.iou(sighting.box) > SAME_PLACE for box in self.boxes):
             return True
-        if self._snapshot and self._snapshot.shows_beside_target(sighting, frame):
-            self.add(sighting, proof)
-            return True
-        return False
+        origin = self._snapshot and self._snapshot.place_beside_target(sighting, frame)
+        # The target looks like its twin in the snapshot too, but that one is accounted for.
+        origins = (each.origin for each in self._known if each.origin)
+        if not origin or any(each.iou(origin) > SAME_PLACE for each in origins):
+            return False
+        self.add(sighting, proof, origin)
+        return True

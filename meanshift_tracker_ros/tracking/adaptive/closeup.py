@@ -16,7 +16,7 @@ from .palette import BOX_SAMPLES, CLOSE_SAMPLES, IN_BOX, Palette
 from .size import POOLS, series, strips
 
 # What is not of the target's colours still has this much weight in its structure.
-BACKGROUND_WEIGHT = 0.35
+BACKGROUND_WEIGHT = 0.5
 # A sensor's noise, summed over B, G and R, which says nothing of roughness.
 NOISE = 10
 
@@ -44,7 +44,7 @@ class CloseUp:
     """Without a `colour` model, it makes one of what it sees.
 
     `pattern` is the target's edges and brightness part by part, and `silhouette` the shape that
-    its colours make, and `edges` those in and around the box. All three are unit vectors.
+    its colours make, and `edges` the edges in and around the box. All three are unit vectors.
     `roughness` is the logarithm of the box's contrast.
     """
 
@@ -70,7 +70,9 @@ class CloseUp:
         features *= weights + BACKGROUND_WEIGHT
         pooled = strips(features)
         self.sizes = series(pooled)
-        parts = (pooled[0, :GREY_CHANNELS].reshape(-1, len(weights)) @ POOLS.T).reshape(4, -1)
+        parts = (pooled[0, :GREY_CHANNELS].reshape(-1, len(weights)) @ POOLS.T).reshape(
+            GREY_CHANNELS, -1
+        )
         self.pattern = unit((parts - parts.sum(axis=1, keepdims=True) / parts.shape[1]).ravel())
         self.look = Look(self.pattern, self.candidate)
 

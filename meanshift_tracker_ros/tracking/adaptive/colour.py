@@ -7,7 +7,7 @@ import numpy as np
 from ...meanshift.histograms import bhattacharyya_coefficient
 
 # The surroundings are this many times as large as the target.
-SURROUNDINGS_SHARE = 5.0
+SURROUNDINGS_SHARE = 3.5
 # A colour that neither has shown weighs a third.
 UNSEEN = 1e-4
 # Either histogram learns a colour that belongs to the other this much more slowly.
@@ -21,6 +21,7 @@ class Colour:
         self.target, self.surroundings = target, surroundings
         rivals, own = SURROUNDINGS_SHARE * surroundings + 2 * UNSEEN, target + UNSEEN
         self.weights = own / (own + rivals)
+        # The last bin stands for what is beyond the image, and weighs as the surroundings do.
         self.weights[-1] = around = surroundings @ self.weights
         self._own = float(target @ self.weights)
         self.separation = self._own - float(around)

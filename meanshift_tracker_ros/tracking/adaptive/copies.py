@@ -1,4 +1,4 @@
-"""Learning makes a changed copy, so an earlier model is a snapshot that costs nothing to keep."""
+"""Learning makes a changed copy, so an earlier model costs nothing to keep."""
 
 from typing import TypeVar
 

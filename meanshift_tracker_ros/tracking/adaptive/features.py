@@ -1,5 +1,7 @@
 """What a patch looks like, cell by cell: edges, their direction, brightness and hue."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -12,12 +14,12 @@ EDGE_CHANNELS, GREY_CHANNELS = 3, 4
 # From the contrast across, down and along both diagonals, and from B, G and R, to the channels.
 _MIX = np.array(
     [
-        [0.5, 0.5, 0.4, 0.4, 0, 0, 0],
-        [1.3, -1.3, 0, 0, 0, 0, 0],
-        [0, 0, 0.9, -0.9, 0, 0, 0],
-        [0, 0, 0, 0, 1 / 3, 1 / 3, 1 / 3],
-        [0, 0, 0, 0, 0, -0.012, 0.012],
-        [0, 0, 0, 0, 0.01, -0.005, -0.005],
+        [0.5, 0.5, 0.4, 0.4, 0, 0, 0],  # any edge
+        [1.3, -1.3, 0, 0, 0, 0, 0],  # upright against level
+        [0, 0, 0.9, -0.9, 0, 0, 0],  # one diagonal against the other
+        [0, 0, 0, 0, 1 / 3, 1 / 3, 1 / 3],  # brightness
+        [0, 0, 0, 0, 0, -0.012, 0.012],  # red against green
+        [0, 0, 0, 0, 0.01, -0.005, -0.005],  # blue against yellow
     ],
     np.float32,
 )
@@ -35,6 +37,7 @@ def describe(patch: np.ndarray) -> np.ndarray:
     height, width = patch.shape[:2]
     grey = cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY).ravel()
     contrasts = np.zeros((4, len(grey)), np.uint8)
+    # Steps in the flat array: quicker, though the outer columns compare with the next row.
     for contrast, step in zip(contrasts, (1, width, width + 1, width - 1), strict=True):
         cv2.absdiff(grey[2 * step :], grey[: -2 * step], contrast[step:-step])
     cells = np.empty((7, len(grey) // 4), np.float32)
@@ -64,6 +67,18 @@ def blank_outside(samples: np.ndarray, window: Box, frame: Frame, blank: int = 0
     return samples
 
 
-def is_mono(frame: Frame) -> bool:
-    spread = frame.sample(frame.bounds, (64, 48))
-    return int(np.ptp(spread, axis=2).max()) <= 3
+def cells_under(box: Box, window: Box, shape: tuple[int, ...]) -> tuple[slice, slice]:
+    """The rows and columns that `box` touches, of a grid of that `shape` over `window`."""
+    across, down = shape[1] / max(window.w, 1), shape[0] / max(window.h, 1)
+    x, y, w, h = Box(box.x - window.x, box.y - window.y, box.w, box.h).rescaled(across, down)
+    top, bottom, left, right = (
+        max(edge, 0) for edge in (int(y), math.ceil(y + h), int(x), math.ceil(x + w))
+    )
+    return slice(top, bottom), slice(left, right)
+
+
+def is_mono(frame: Frame, target: Box) -> bool:
+    """Judged without the target, whose leaving a grey scene is no change of camera."""
+    coloured = np.ptp(frame.sample(frame.bounds, (64, 48)), axis=2) > 3
+    coloured[cells_under(target, frame.bounds, coloured.shape)] = False
+    return bool(coloured.mean() < 0.05)

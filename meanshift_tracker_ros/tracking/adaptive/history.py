@@ -13,28 +13,36 @@ CLEAR_LIKENESS, SIZE_INTERVAL, SNAPSHOT_INTERVAL = 0.85, 4, 8
 
 
 class History:
-    """`confirmed` and `aspect` are from when a user or a detector last vouched for the box.
+    """`aspect` is from when a user or a detector last vouched for a box of the whole target.
 
     `size_before_doubt` is from some frames back: a box shrinks as the target slips from view.
     """
 
     def __init__(self, model: Model, box: Box) -> None:
         self.anchor = model
-        self.confirm(model, box)
+        self.confirm(model, box, is_whole=True)
 
-    def confirm(self, model: Model, box: Box) -> None:
-        self.confirmed = model
+    def confirm(self, model: Model, box: Box, *, is_whole: bool) -> None:
+        self._confirmed = model, self.anchor
         self._size_age = self._snapshot_age = model.age
-        self.reshape(box)
+        self.reshape(box, is_whole=is_whole)
 
-    def reshape(self, box: Box) -> None:
-        self.size_before_doubt = self._clear_size = box
-        self.aspect = box.w / box.h
+    def revert(self) -> Model:
+        """The model that was last vouched for; what was kept since is forgotten."""
+        model, self.anchor = self._confirmed
+        self.reshape(self._confirmed_size, is_whole=False)
+        return model
+
+    def reshape(self, box: Box, *, is_whole: bool = True) -> None:
+        self.size_before_doubt = self._clear_size = self._confirmed_size = box
         self.snapshot: Snapshot | None = None
+        if is_whole:
+            self.aspect = box.w / box.h
 
     def note(self, model: Model, frame: Frame, box: Box, cues: Cues) -> None:
         age = model.age
-        if self.anchor.age == 0 and age == ANCHOR_AGE and cues.likeness > ANCHOR_LIKENESS:
+        is_due = self.anchor.age == 0 and ANCHOR_AGE <= age <= 2 * ANCHOR_AGE
+        if is_due and cues.likeness > ANCHOR_LIKENESS:
             self.anchor = model
         if cues.likeness <= CLEAR_LIKENESS:
             return

@@ -18,8 +18,8 @@ RARE = 2e-4
 
 
 @cache
-def _hue_of_bin(bins: int) -> np.ndarray:
-    side = round(bins ** (1 / 3))
+def _hue_of_bin(length: int) -> np.ndarray:
+    side = round(length ** (1 / 3))
     blue, green, red = (np.indices((side,) * 3).reshape(3, -1) + 0.5) * 256 / side
     opponents = np.array([1.7 * (red - green), red + green - 2 * blue])
     opponents /= blue + green + red + DARK

@@ -10,7 +10,7 @@ SAME_PATTERN, SAME_ANSWER, OTHER_COLOURS = 0.6, 0.45, 0.6
 
 def seen_in_other_colours(sighting: Sighting, frame: Frame) -> bool:
     """The camera went from colour to mono, or back."""
-    return _only_colours_differ(sighting) and is_mono(frame) != sighting.model.mono
+    return _only_colours_differ(sighting) and is_mono(frame, sighting.box) != sighting.model.mono
 
 
 def seen_in_other_light(sighting: Sighting) -> bool:

@@ -15,8 +15,8 @@ SILHOUETTE_OFFSET = 0.1
 FIRST_DISCOUNT = 0.8
 # A change of pose may hide this share of the target's hues before any count as missing.
 SLACK = 0.14
-# Shares replaced per frame: of the templates, the usual cues, and the usual continuity.
-TEMPLATE_RATE, USUAL_RATE, CONTINUITY_RATE = 0.04, 0.03, 0.1
+# Shares replaced per frame: of the templates, and of the usual cues, answer and continuity.
+TEMPLATE_RATE, USUAL_RATE, ANSWER_RATE, CONTINUITY_RATE = 0.04, 0.03, 0.06, 0.1
 # The latest close look's share of the recent ones.
 RECENT_SHARE = 0.4
 
@@ -85,7 +85,7 @@ class Memory:
         weight = trust * frames
         new = self._blended(close, weight * max(TEMPLATE_RATE, 1 / (age + 5)))
         rates = Cues(*[weight * max(USUAL_RATE, 1 / (age + 3))] * len(measured))._replace(
-            answer=2 * weight * USUAL_RATE, continuity=max(CONTINUITY_RATE, 1 / (age + 1))
+            answer=weight * ANSWER_RATE, continuity=max(CONTINUITY_RATE, 1 / (age + 1))
         )
         steps = zip(self.usual, measured, rates, strict=True)
         new.usual = Cues(*[old + rate * (max(value, 0.05) - old) for old, value, rate in steps])

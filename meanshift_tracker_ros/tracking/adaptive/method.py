@@ -6,7 +6,7 @@ from ...imaging.box import Box, Point
 from ...imaging.frame import Frame
 from ..result import Result, State
 from ..settings import TrackerSettings
-from .doubt import Doubt, left_behind, trust_in
+from .doubt import Doubt, share_left_behind, trust_in
 from .field import Field
 from .fitting import fit
 from .history import History
@@ -14,14 +14,14 @@ from .light import seen_in_other_colours, seen_in_other_light
 from .model import Model, Sighting
 from .motion import Motion
 from .pace import Pace
-from .picture import model_of_picture
-from .proof import proof_of, recognised_in
+from .picture import first_guess, model_of_picture
+from .proof import PROOF_LATE, PROOF_NEAR, proof_of, recognised_in
 from .recovery import Recovery
 from .rethinking import Rethinking
 
 
 class Adaptive:
-    """It is lost while it has a `Recovery`."""
+    """Tracks while `_recovery` is None, and searches otherwise."""
 
     def __init__(self, frame: Frame, box: Box, settings: TrackerSettings) -> None:
         self.settings = settings
@@ -29,17 +29,17 @@ class Adaptive:
         self._model = Model(frame, box, settings)
         self._history = History(self._model, box)
         self._picture: Frame | None = None
-        self._track_from(box)
+        self._track_from(box, PROOF_LATE)
 
-    def _track_from(self, box: Box) -> None:
-        self._motion, self._doubt, self._pace = Motion(box), Doubt(), Pace()
+    def _track_from(self, box: Box, proof: float) -> None:
+        self._motion, self._doubt, self._pace = Motion(box), Doubt(proof), Pace()
         self._rethinking = Rethinking()
         self._recovery: Recovery | None = None
 
     def update(self, frame: Frame) -> Result:
         if self._recovery:
             return self._search(frame, self._recovery)
-        if better := self._rethinking.better_than(self._motion.box, frame, self.settings):
+        if better := self._rethinking.search_beside(self._motion.box, frame, self.settings):
             return self._resume(frame, better)
         field = self._model.field(frame, self._motion.expected(), self.settings)
         if result := self._glance(frame, field):
@@ -48,9 +48,10 @@ class Adaptive:
         if seen_in_other_light(sighting) or seen_in_other_colours(sighting, frame):
             sighting = sighting.afresh(frame, self.settings)
         proof = proof_of(sighting, frame)
-        if not self._doubt.allows(sighting, proof):
+        self._doubt.note(sighting, proof)
+        if self._doubt.too_great:
             recovery = self._lose()
-            if left_behind(sighting):
+            if share_left_behind(sighting) > 0:
                 recovery.bystanders.add(sighting, proof)
             return self._search(frame, recovery)
         self._rethinking.consider(sighting)
@@ -63,7 +64,7 @@ class Adaptive:
             return None
         box = Box.around(path[-1], size.w, size.h)
         confidence = self.confidence_at(frame, box.intersection(frame.bounds))
-        if not self._pace.glanced(confidence):
+        if not self._pace.try_glance(confidence):
             return None
         self._motion.move(box, frame)
         self.path = path
@@ -84,21 +85,23 @@ class Adaptive:
         history = self._history
         size = history.size_before_doubt
         last = Box.around(self._motion.box.centre, size.w, size.h)
-        self._recovery = Recovery(self._model, history.anchor, last, history.snapshot)
+        seen = self._recovery is None or self._recovery.seen
+        self._recovery = Recovery(self._model, history.anchor, last, history.snapshot, seen=seen)
         return self._recovery
 
     def _search(self, frame: Frame, recovery: Recovery) -> Result:
         if self._picture:
             self._model = model = model_of_picture(self._picture, frame, self.settings)
-            self._history, self._picture = History(model, recovery.last), None
-            self._recovery = recovery = Recovery(model, model, recovery.last, seen=False)
+            guess = first_guess(self._picture, frame)
+            self._history, self._motion, self._picture = History(model, guess), Motion(guess), None
+            self._recovery = recovery = Recovery(model, model, guess, seen=False)
         if sighting := recovery.attempt(frame, self.settings):
             return self._resume(frame, sighting)
         self.path = recovery.path
         return self._report(frame, State.LOST)
 
     def _resume(self, frame: Frame, sighting: Sighting) -> Result:
-        self._track_from(sighting.box)
+        self._track_from(sighting.box, proof_of(sighting, frame))
         if seen_in_other_colours(sighting, frame):
             sighting = sighting.afresh(frame, self.settings)
         self._rethinking.consider(sighting, resumed=True)
@@ -109,20 +112,21 @@ class Adaptive:
         return Result(box, self.confidence_at(frame, box), state)
 
     def move_to(self, box: Box) -> None:
-        self._motion.velocity = 0.0, 0.0
-        if box != self._motion.visible:
-            self._motion, self._rethinking = Motion(box), Rethinking()
-            self._history.reshape(box)
-            if self._recovery:
-                self._recovery.move_to(box)
+        moved = box != self._motion.visible
+        self._motion.jump_to(box)
+        if moved:
+            self._rethinking = Rethinking()
+            self._history.reshape(self._motion.box)
+        if self._recovery:
+            self._recovery.move_to(self._motion.box if moved else self._recovery.last)
 
     def correct(self, frame: Frame, box: Box) -> None:
         self._model, self._picture = self._model.taught(frame, box), None
-        self._history.confirm(self._model, box)
-        self._track_from(box)
+        self._history.confirm(self._model, box, is_whole=not _touches_edge(box, frame))
+        self._track_from(box, PROOF_NEAR)
 
     def give_up(self) -> None:
-        self._model, self._history.snapshot = self._history.confirmed, None
+        self._model = self._history.revert()
         self._lose()
 
     def search_for(self, picture: Frame) -> None:
@@ -147,3 +151,7 @@ class Adaptive:
 
     def bin_weights(self, _frame: Frame) -> np.ndarray:
         return self._model.colour.back_projection_weights()
+
+
+def _touches_edge(box: Box, frame: Frame) -> bool:
+    return min(box.x, box.y, frame.width - box.x - box.w, frame.height - box.y - box.h) < 1

@@ -20,6 +20,8 @@ from .structure import CELLS, Structure, answer, spectrum
 
 # Colour's weight beside structure, and how much of the colour around a box counts against it.
 COLOUR_WEIGHT, SURROUND_WEIGHT = 1.4, 0.65
+# The box and what is around it, in target sides.
+CORE, WIDER = 0.9, 1.5
 # A lower mode must look this much more like the target to be preferred.
 RIVAL_MARGIN = 0.06
 # Shares of the model replaced per frame, once it is no longer young.
@@ -53,18 +55,19 @@ class Sighting(NamedTuple):
 
 class Model:
     def __init__(self, frame: Frame, box: Box, settings: TrackerSettings) -> None:
-        self.age, self.mono, self.is_relit = 0, is_mono(frame), False
+        self.age, self.mono, self.is_relit = 0, is_mono(frame, box), False
         self._structures_turn = False
         self.palette, self.extent = Palette(settings), extent_in_cells(box)
         close = CloseUp(frame, box, self.palette, None)
         self.colour, self.hues, self.size = close.colour, Hues.of(close.colour), Size(close.sizes)
         self.outline = close.outline.expected_later()
-        seen = spectrum(self.read(frame, self.window(box), CELLS)[0])
+        seen = self._spectrum_at(frame, box)
         self.structure = Structure(seen, self.extent)
         self.memory = Memory(close, max(float(answer(self.structure.kernel, seen).max()), 0))
+        # Even, so that a blur is centred on a cell's corner, as the answers are.
         self._core, self._wider = (
-            (2 * round(share * self.extent[0]), 2 * round(share * self.extent[1]))
-            for share in (0.45, 0.75)
+            (2 * round(sides * self.extent[0] / 2), 2 * round(sides * self.extent[1] / 2))
+            for sides in (CORE, WIDER)
         )
 
     def window(self, box: Box, cells: int = CELLS) -> Box:
@@ -114,6 +117,8 @@ class Model:
         new.age = age = self.age + frames
         new._structures_turn, new.is_relit = not self._structures_turn, False
         new.memory = self.memory.learned(close, sighting.measured, trust, age, frames)
+        # Twice the weight, since each learns at every other close look. A young model takes the
+        # plain mean, in which its first sight counts as 10, 30 or 8 frames.
         weight = 2 * frames * trust * min(sighting.cues.answer, 1)
         if new._structures_turn:
             rate = weight * max(STRUCTURE_RATE, 1 / (age + 10))
@@ -131,7 +136,7 @@ class Model:
     def taught(self, frame: Frame, box: Box) -> "Model":
         """After a frame in which a detector put the target in `box`."""
         new, close = copy(self), CloseUp(frame, box, self.palette, self.colour)
-        seen = spectrum(self.read(frame, self.window(box), CELLS)[0])
+        seen = self._spectrum_at(frame, box)
         middle = answer(self.structure.kernel, seen)[CELLS // 2, CELLS // 2]
         measured = self.memory.measure(close, float(middle), self.hues)
         new.memory = self.memory.taught(close, measured, TAUGHT_RATE)
@@ -145,6 +150,9 @@ class Model:
         new = copy(self)
         new.colour, new.is_relit = self.colour.relit(gain), True
         return new
+
+    def _spectrum_at(self, frame: Frame, box: Box) -> np.ndarray:
+        return spectrum(self.read(frame, self.window(box), CELLS)[0])
 
     def _judge(self, frame: Frame, field: Field, mode: Mode, size: Box) -> Sighting:
         close = CloseUp(frame, Box.around(mode.path[-1], size.w, size.h), self.palette, self.colour)

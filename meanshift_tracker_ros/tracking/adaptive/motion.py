@@ -22,3 +22,11 @@ class Motion:
         (x, y), (old_x, old_y), (across, down) = box.centre, self.box.centre, self.velocity
         self.velocity = (across + x - old_x) / 2, (down + y - old_y) / 2
         self.box, self.visible = box, box.intersection(frame.bounds)
+
+    def jump_to(self, visible: Box) -> None:
+        """Stand still where the visible part is `visible`; the part past the edge goes along."""
+        old, self.visible, self.velocity = self.visible, visible, (0.0, 0.0)
+        if visible != old:
+            own = self.box._replace(x=self.box.x - old.x, y=self.box.y - old.y)
+            x, y, w, h = own.rescaled(visible.w / old.w, visible.h / old.h)
+            self.box = Box(visible.x + x, visible.y + y, w, h)

@@ -5,7 +5,7 @@ from .field import Field
 from .model import Sighting
 
 GLANCES = 2
-# Calm is known for so many frames, this much like itself, and growing less than this a frame.
+# A target is calm once it is this old, this much like itself, and grows less than this a frame.
 CALM_AGE, CALM_LIKENESS, CALM_GROWTH = 10, 0.8, 0.02
 # A glance must keep these shares of the last close look's answer and confidence.
 KEPT_ANSWER, KEPT_CONFIDENCE = 0.8, 0.9
@@ -23,8 +23,8 @@ class Pace:
             return False
         return field.modes[0].answer > KEPT_ANSWER * self._answer
 
-    def glanced(self, confidence: float) -> bool:
-        """Whether the glance holds."""
+    def try_glance(self, confidence: float) -> bool:
+        """Count the glance if it holds, and say whether it does."""
         holds = confidence > KEPT_CONFIDENCE * self._confidence
         self.frames += holds
         return holds

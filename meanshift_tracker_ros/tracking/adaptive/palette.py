@@ -1,6 +1,5 @@
 """Which pixels each histogram counts."""
 
-import math
 from functools import cache
 
 import numpy as np
@@ -11,7 +10,7 @@ from ...meanshift.grid import squared_distances
 from ...meanshift.histograms import colour_bins, histogram
 from ...meanshift.kernels import BOX_KERNELS
 from ..settings import TrackerSettings
-from .features import blank_outside
+from .features import blank_outside, cells_under
 
 # Samples along each side of the box, and of the close-up that has the box in its middle.
 BOX_SAMPLES, CLOSE_SAMPLES = 26, 48
@@ -54,9 +53,7 @@ class Palette:
         """What lies further around the box, which the target will move through."""
         scene = box.grown(SCENE).intersection(frame.bounds)
         far = colour_bins(frame.sample(scene, (SCENE_SAMPLES, SCENE_SAMPLES)), self._bins)
-        across, down = SCENE_SAMPLES / max(scene.w, 1), SCENE_SAMPLES / max(scene.h, 1)
-        x, y, w, h = Box(box.x - scene.x, box.y - scene.y, box.w, box.h).rescaled(across, down)
-        far[max(int(y), 0) : math.ceil(y + h), max(int(x), 0) : math.ceil(x + w)] = self._beyond
+        far[cells_under(box, scene, far.shape)] = self._beyond
         return self._histogram(far, None)
 
     def _histogram(self, bins: np.ndarray, weights: np.ndarray | None) -> np.ndarray:

@@ -18,14 +18,17 @@ from .snapshot import Snapshot
 # Near is within this many sides of the box; an absence grows long over these frames.
 NEAR, LONG_ABSENCE = 1.5, (45, 120)
 # What is near must be this much better than what was there when the target was lost.
-IMPROVEMENT = 0.15
-# More is asked by this times the share of a box that is cut off, beyond the last box's.
+IMPROVEMENT = 0.13
+# More is asked of a box that the image's edge cuts more than it cut the last one.
 CUT_OFF = 0.5
 # A candidate must pass in two frames running, unless it is near and passes by this margin.
 BEYOND_DOUBT = 0.05
+# Another must be better by this much to take over from one that has passed twice.
+TIE = 0.05
 # One that falls short by less than this is looked at again, in a better fitting box.
 WORTH_ANOTHER_LOOK = 0.12
-PROPOSALS_EXAMINED, SAME_OBJECT = 2, 0.6
+# So many of a frame's proposals are examined, unless they overlap another candidate this much.
+PROPOSALS_EXAMINED, DUPLICATE = 2, 0.6
 # A hidden target may step into sun or shade. Colours that stand out this well are tried so too.
 GAINS, DISTINCT = (1.2, 0.83, 1.45, 0.69), 0.45
 
@@ -53,7 +56,7 @@ class Recovery:
         seen: bool = True,
     ) -> None:
         self.last, self.bystanders = last, Bystanders(snapshot)
-        self._model, self._seen = model, seen
+        self._model, self.seen = model, seen
         self._searches = cycle(_searches(model, anchor, NEAR_SIZES if seen else ANY_SIZES))
         self._frames, self._lead_passed, self._proof_near = 0, False, PROOF_NEAR
         self.lead: Sighting | None = None
@@ -68,18 +71,20 @@ class Recovery:
             improved = proof_of(sightings[0], frame) + IMPROVEMENT
             self._proof_near = min(max(improved, PROOF_NEAR), PROOF_FAR)
         margins = [self._margin(each, frame) for each in sightings]
-        if self.lead and self._lead_passed and margins[0] > max(0, max(margins) - BEYOND_DOUBT):
+        margin = max(margins)
+        passed_twice = self.lead and self._lead_passed and margins[0] > 0
+        if passed_twice and margins[0] > margin - TIE:
             return sightings[0]
 
-        margin = max(margins)
         best = sightings[margins.index(margin)]
         had_its_chance = self.lead and best is sightings[0]
-        self.lead = best if margin > (0 if had_its_chance else -WORTH_ANOTHER_LOOK) else None
+        least = 0 if had_its_chance else -WORTH_ANOTHER_LOOK
+        self.lead = best if margin > least else None
         self.path, self._lead_passed = best.path, margin > 0
         return best if margin > BEYOND_DOUBT and self._is_near(best.box) else None
 
     def move_to(self, last: Box) -> None:
-        """The picture has changed its size, so no known place holds."""
+        """The frames have jumped or changed their size, so no other known place holds."""
         self.last, self.lead, self.bystanders = last, None, Bystanders(None)
 
     def _sightings(self, frame: Frame, settings: TrackerSettings) -> list[Sighting]:
@@ -90,8 +95,8 @@ class Recovery:
         else:
             sightings = [self._model.find(frame, self.last, settings)]
         search = next(self._searches)
-        for box in search.proposals(frame, self.last)[:PROPOSALS_EXAMINED]:
-            if all(box.iou(each.box) < SAME_OBJECT for each in sightings):
+        for box in search.proposals(frame, self.last, self.bystanders.boxes)[:PROPOSALS_EXAMINED]:
+            if all(box.iou(each.box) < DUPLICATE for each in sightings):
                 sightings.append(search.model.find(frame, box, settings))
         return sightings
 
@@ -99,14 +104,15 @@ class Recovery:
         """By how much its proof passes what is asked of it."""
         proof = proof_of(sighting, frame)
         margin = proof - self._asked(sighting.box, frame)
-        is_bystander = margin > 0 and self.bystanders.include(sighting, proof, frame)
+        is_bystander = margin > 0 and self.bystanders.claim(sighting, proof, frame)
         return -math.inf if is_bystander else margin
 
     def _asked(self, box: Box, frame: Frame) -> float:
         asked = self._proof_near if self._is_near(box) else PROOF_FAR
-        asked += self._seen * (PROOF_LATE - asked) * ramp(self._frames, *LONG_ABSENCE)
+        if self.seen:
+            asked += (PROOF_LATE - asked) * ramp(self._frames, *LONG_ABSENCE)
         return asked + CUT_OFF * max(share_cut_off(box, frame) - share_cut_off(self.last, frame), 0)
 
     def _is_near(self, box: Box) -> bool:
         reach = NEAR * math.sqrt(self.last.area)
-        return self._seen and math.dist(box.centre, self.last.centre) < reach
+        return self.seen and math.dist(box.centre, self.last.centre) < reach

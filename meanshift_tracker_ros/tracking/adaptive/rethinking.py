@@ -3,8 +3,9 @@
 from ...imaging.box import Box
 from ...imaging.frame import Frame
 from ..settings import TrackerSettings
+from .bystanders import SAME_PLACE
 from .model import Sighting
-from .proof import proof_of
+from .proof import PROOF_LATE, proof_of
 from .recovery import Recovery
 
 # It starts when the target is taken up with less likeness, or when more of its colours go missing.
@@ -13,7 +14,6 @@ CERTAIN, SUSPICIOUS = 0.8, 0.04
 LENGTH, INTERVAL = 75, 5
 # How much more proof another object needs than the tracked one has.
 BETTER = 0.12
-SAME_OBJECT = 0.3
 
 
 class Rethinking:
@@ -29,7 +29,7 @@ class Rethinking:
         if doubtful and self._frames_left <= 0:
             self._recovery, self._frames_left = Recovery(model, model, sighting.box), LENGTH
 
-    def better_than(self, box: Box, frame: Frame, settings: TrackerSettings) -> Sighting | None:
+    def search_beside(self, box: Box, frame: Frame, settings: TrackerSettings) -> Sighting | None:
         """The target, if it has turned up somewhere other than `box`."""
         self._frames_left -= 1
         if self._frames_left <= 0:
@@ -39,8 +39,8 @@ class Rethinking:
         if not (found := self._recovery.attempt(frame, settings)):
             return None
         proof = proof_of(found, frame)
-        if found.box.iou(box) > SAME_OBJECT:
-            if proof > CERTAIN:
+        if found.box.iou(box) > SAME_PLACE:
+            if proof > PROOF_LATE:
                 self._frames_left = 0
         elif proof > proof_of(found.model.find(frame, box, settings), frame) + BETTER:
             return found

@@ -8,10 +8,10 @@ from ...imaging.frame import Frame
 from .closeup import CloseUp
 from .model import Sighting
 
-# It spans so many of the target's sides, with so many samples along each.
+# It spans SPAN of the target's sides, with up to SAMPLES samples along each of them.
 SPAN, SAMPLES = 16, 20
 # The least resemblance between two views of one object.
-SAME_OBJECT = 0.68
+SAME_LOOK = 0.68
 # An object is looked for in steps of an eighth of its side: so many of them around it are its
 # context, and it may have moved by so many.
 STEPS, CONTEXT, REACH = 8, 2, 32
@@ -20,20 +20,20 @@ STEPS, CONTEXT, REACH = 8, 2, 32
 class Snapshot:
     def __init__(self, frame: Frame, target: Box) -> None:
         self._area = area = target.grown(SPAN).intersection(frame.bounds)
-        columns = max(round(SAMPLES * area.w / target.w), 2)
-        rows = max(round(SAMPLES * area.h / target.h), 2)
+        columns = max(round(min(SAMPLES / target.w, 1) * area.w), 2)
+        rows = max(round(min(SAMPLES / target.h, 1) * area.h), 2)
         self._scale = columns / area.w, rows / area.h
         self._scene = Frame.of(frame.sample(area, (columns, rows)))
         self._target = self._placed(target)
 
-    def shows_beside_target(self, sighting: Sighting, frame: Frame) -> bool:
-        """Whether the sighted object was already there while the target was elsewhere."""
+    def place_beside_target(self, sighting: Sighting, frame: Frame) -> Box | None:
+        """Where the snapshot shows the sighted object, if it does and that is not the target."""
         box, model = self._placed(sighting.box), sighting.model
         place = _best_place(_coarse(frame, sighting.box, CONTEXT), self._scene, box)
         if self._target.contains(place) or not self._scene.bounds.contains(place):
-            return False
+            return None
         then = CloseUp(self._scene, Box.around(place, box.w, box.h), model.palette, model.colour)
-        return then.look.resemblance(sighting.close.look) > SAME_OBJECT
+        return then.box if then.look.resemblance(sighting.close.look) > SAME_LOOK else None
 
     def _placed(self, box: Box) -> Box:
         return box._replace(x=box.x - self._area.x, y=box.y - self._area.y).rescaled(*self._scale)

@@ -1,0 +1,71 @@
+"""The adaptive method does not call scenery, a twin or a bystander its target."""
+
+from itertools import islice
+
+import numpy as np
+import pytest
+
+from meanshift_tracker_ros import Box
+from meanshift_tracker_ros.simulation.robot import Robot
+from meanshift_tracker_ros.simulation.scenarios import RIGS, scenario
+
+from support.scenes import BLUE, RED, box_of, follow, picture, walk
+
+TWIN = Box(250, 170, 40, 50)
+
+
+@pytest.mark.parametrize("pace", [0, 1], ids=["standing", "walking"])
+def test_a_twin_that_was_in_view_all_along_is_not_taken_up(pace):
+    def twin(index):
+        return TWIN._replace(x=TWIN.x - pace * index), RED
+
+    frames = [walk(index, twin(index)) for index in range(15)]
+    frames += [picture(twin(index)) for index in range(15, 200)]
+    back = Box(200, 30, 40, 50)
+    frames += [picture(twin(200), (back, RED))] * 15
+    results = follow(frames, box_of(0))
+    assert {each.state for each in results[14:-15]} == {"lost"}
+    assert results[-1].state == "tracking"
+    assert results[-1].box.iou(back) > 0.6
+
+
+def views_from_the_start(seed):
+    robot = Robot(scenario(seed, RIGS["low"]))
+    while True:
+        yield robot.shot.view
+        robot.step()
+
+
+def test_the_box_does_not_stay_on_the_scenery_beside_a_pillar():
+    wrong = []
+    for seed in 100, 105, 108, 120, 126, 147:
+        views = list(islice(views_from_the_start(seed), 100))
+        results = follow([each.bgr for each in views], views[0].box)
+        wrong += [
+            result.state == "tracking" and not (view.box and view.box.iou(result.box))
+            for view, result in zip(views[1:], results, strict=True)
+        ]
+    assert np.mean(wrong) < 0.08
+
+
+def test_a_target_that_stands_half_past_the_edge_is_not_lost():
+    def figure(top):
+        return picture((Box(140, top, 40, 50), RED), (Box(140, top + 50, 40, 50), BLUE))
+
+    tops = [*range(60, -42, -2), *[-42] * 40]
+    results = follow(map(figure, tops), Box(140, 60, 40, 100))
+    assert {each.state for each in results} == {"tracking"}
+
+
+def test_a_grey_copy_in_a_grey_scene_is_no_change_of_camera():
+    def scene(box, colour):
+        image = picture((box, RED))
+        grey = np.repeat(image.mean(axis=2, keepdims=True).astype(np.uint8), 3, axis=2)
+        x, y, w, h = box
+        if colour:
+            grey[y : y + h, x : x + w] = image[y : y + h, x : x + w]
+        return grey
+
+    frames = [scene(box_of(index), colour=True) for index in range(15)]
+    results = follow([*frames, *[scene(TWIN, colour=False)] * 20], box_of(0))
+    assert {each.state for each in results[14:]} == {"lost"}
