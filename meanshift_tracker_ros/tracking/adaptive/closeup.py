@@ -16,7 +16,7 @@ from .palette import BOX_SAMPLES, CLOSE_SAMPLES, IN_BOX, Palette
 from .size import POOLS, series, strips
 
 # What is not of the target's colours still has this much weight in its structure.
-BACKGROUND_WEIGHT = 0.5
+BACKGROUND_WEIGHT = 0.45
 # A sensor's noise, summed over B, G and R, which says nothing of roughness.
 NOISE = 10
 

@@ -7,7 +7,7 @@ import numpy as np
 from ...meanshift.histograms import bhattacharyya_coefficient
 
 # The surroundings are this many times as large as the target.
-SURROUNDINGS_SHARE = 3.5
+SURROUNDINGS_SHARE = 4.5
 # A colour that neither has shown weighs a third.
 UNSEEN = 1e-4
 # Either histogram learns a colour that belongs to the other this much more slowly.

@@ -5,9 +5,9 @@ from .likeness import RECENT_SHARE, Cues
 from .model import Sighting
 
 # Lost at once when continuity, less the fall from the recent proof, is below this.
-BROKEN = 0.22
+BROKEN = 0.18
 # Lost too when shortfalls from this proof add up to the patience.
-POOR, PATIENCE = 0.37, 0.6
+POOR, PATIENCE = 0.32, 0.6
 # Hues that go missing where nothing moves count this much more: the box is left on the scenery.
 STILL, LEFT_BEHIND = (0.75, 0.9), 4.0
 # Missing hues are excused while the histogram matches this well: only a part has left the view.

@@ -16,11 +16,13 @@ from .search import ANY_SIZES, NEAR_SIZES, Search
 from .snapshot import Snapshot
 
 # Near is within this many sides of the box; an absence grows long over these frames.
-NEAR, LONG_ABSENCE = 1.5, (45, 120)
+NEAR, LONG_ABSENCE = 2.0, (60, 150)
 # What is near must be this much better than what was there when the target was lost.
 IMPROVEMENT = 0.13
 # More is asked of a box that the image's edge cuts more than it cut the last one.
 CUT_OFF = 0.5
+# And up to this much more of one that is so many times smaller: a scene is full of small things.
+SHRUNK, SHRINKAGES = 0.15, (1.4, 3.0)
 # A candidate must pass in two frames running, unless it is near and passes by this margin.
 BEYOND_DOUBT = 0.05
 # Another must be better by this much to take over from one that has passed twice.
@@ -111,6 +113,7 @@ class Recovery:
         asked = self._proof_near if self._is_near(box) else PROOF_FAR
         if self.seen:
             asked += (PROOF_LATE - asked) * ramp(self._frames, *LONG_ABSENCE)
+            asked += SHRUNK * ramp(math.sqrt(self.last.area / box.area), *SHRINKAGES)
         return asked + CUT_OFF * max(share_cut_off(box, frame) - share_cut_off(self.last, frame), 0)
 
     def _is_near(self, box: Box) -> bool:
