@@ -30,9 +30,9 @@ def _hue_of_bin(length: int) -> np.ndarray:
 
 
 def _hues_in(histogram: np.ndarray) -> np.ndarray:
-    colours = histogram[:-1]
-    shares = np.bincount(_hue_of_bin(len(colours)), colours, STEPS * STEPS)
-    return cv2.GaussianBlur(shares.reshape(STEPS, STEPS), (5, 5), 1).ravel()
+    (seen,) = (histogram[:-1] > 1e-6).nonzero()
+    shares = np.bincount(_hue_of_bin(len(histogram) - 1)[seen], histogram[seen], STEPS * STEPS)
+    return cv2.GaussianBlur(shares.astype(float).reshape(STEPS, STEPS), (5, 5), 1).ravel()
 
 
 class Hues:

@@ -5,8 +5,9 @@ from .field import Field
 from .model import Sighting
 
 GLANCES = 2
-# A target is calm once it is this old, this much like itself, and grows less than this a frame.
-CALM_AGE, CALM_LIKENESS, CALM_GROWTH = 10, 0.8, 0.02
+# A target is calm once it is this old, this much like itself, misses fewer of its hues, and grows
+# less a frame.
+CALM_AGE, CALM_LIKENESS, CALM_MISSING, CALM_GROWTH = 6, 0.8, 0.08, 0.02
 # A glance must keep these shares of the last close look's answer and confidence.
 KEPT_ANSWER, KEPT_CONFIDENCE = 0.8, 0.9
 
@@ -33,5 +34,7 @@ class Pace:
         cues, answer = sighting.cues, sighting.measured.answer
         known = sighting.model.age >= CALM_AGE
         steady = abs(growth[0] + growth[1]) / 2 < CALM_GROWTH * self.frames
-        self._calm = known and steady and cues.likeness > CALM_LIKENESS and not cues.missing
+        self._calm = (
+            known and steady and cues.likeness > CALM_LIKENESS and cues.missing < CALM_MISSING
+        )
         self.frames, self._answer, self._confidence = 1, answer, confidence

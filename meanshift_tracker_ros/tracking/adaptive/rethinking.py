@@ -4,11 +4,12 @@ from ...imaging.box import Box
 from ...imaging.frame import Frame
 from ..settings import TrackerSettings
 from .bystanders import SAME_PLACE
+from .doubt import share_left_behind
 from .model import Sighting
 from .proof import PROOF_LATE, proof_of
 from .recovery import Recovery
 
-# It starts when the target is taken up with less likeness, or when more of its colours go missing.
+# It starts when the target is taken up with less likeness, or more of it seems to have left the box.
 CERTAIN, SUSPICIOUS = 0.8, 0.04
 # It lasts so many frames, and takes one in so many of them unless it has a lead.
 LENGTH, INTERVAL = 75, 5
@@ -25,7 +26,7 @@ class Rethinking:
 
     def consider(self, sighting: Sighting, *, resumed: bool = False) -> None:
         cues, model = sighting.cues, sighting.model
-        doubtful = cues.missing > SUSPICIOUS or (resumed and cues.likeness < CERTAIN)
+        doubtful = share_left_behind(sighting) > SUSPICIOUS or (resumed and cues.likeness < CERTAIN)
         if doubtful and self._frames_left <= 0:
             self._recovery, self._frames_left = Recovery(model, model, sighting.box), LENGTH
 
