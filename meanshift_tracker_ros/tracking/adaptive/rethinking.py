@@ -9,7 +9,7 @@ from .model import Sighting
 from .proof import PROOF_LATE, proof_of
 from .recovery import Recovery
 
-# It starts when the target is taken up with less likeness, or more of it seems to have left the box.
+# It starts when the target is taken up with less likeness, or more of it seems to leave the box.
 CERTAIN, SUSPICIOUS = 0.8, 0.04
 # It lasts so many frames, and takes one in so many of them unless it has a lead.
 LENGTH, INTERVAL = 75, 5
