@@ -15,7 +15,7 @@ from .model import Model, Sighting
 from .motion import Motion
 from .pace import Pace
 from .picture import first_guess, model_of_picture
-from .proof import PROOF_LATE, PROOF_NEAR, proof_of, recognised_in
+from .proof import PROOF_CLEAR, PROOF_NEAR, proof_of, recognised_in
 from .recovery import Recovery
 from .rethinking import Rethinking
 
@@ -29,7 +29,7 @@ class Adaptive:
         self._model = Model(frame, box, settings)
         self._history = History(self._model, box)
         self._picture: Frame | None = None
-        self._track_from(box, PROOF_LATE)
+        self._track_from(box, PROOF_CLEAR)
 
     def _track_from(self, box: Box, proof: float) -> None:
         self._motion, self._doubt, self._pace = Motion(box), Doubt(proof), Pace()

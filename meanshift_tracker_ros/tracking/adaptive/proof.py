@@ -12,7 +12,9 @@ from .light import seen_in_other_colours
 from .model import Model, Sighting
 
 # The proof asked of a candidate near the last box, elsewhere, and after a long absence.
-PROOF_NEAR, PROOF_FAR, PROOF_LATE = 0.63, 0.68, 0.82
+PROOF_NEAR, PROOF_FAR, PROOF_LATE = 0.63, 0.68, 0.92
+# A track with this much is in no doubt.
+PROOF_CLEAR = 0.82
 # For it speaks the match of its pattern. Against it speak a roughness unlike the target's, colours
 # that go on outside the box, missing hues, and a light that had to be assumed.
 PATTERN, OTHER_ROUGHNESS, BLENDING_IN, MISSING, OTHER_LIGHT = 0.35, 0.2, 0.23, 0.25, 0.03

@@ -16,7 +16,7 @@ from .search import ANY_SIZES, NEAR_SIZES, Search
 from .snapshot import Snapshot
 
 # Near is within this many sides of the box; an absence grows long over these frames.
-NEAR, LONG_ABSENCE = 2.5, (60, 150)
+NEAR, LONG_ABSENCE = 2.5, (60, 215)
 # What is near must be this much better than what was there when the target was lost.
 IMPROVEMENT = 0.13
 # More is asked of a box that the image's edge cuts more than it cut the last one.

@@ -6,7 +6,7 @@ from ..settings import TrackerSettings
 from .bystanders import SAME_PLACE
 from .doubt import share_left_behind
 from .model import Sighting
-from .proof import PROOF_LATE, proof_of
+from .proof import PROOF_CLEAR, proof_of
 from .recovery import Recovery
 
 # It starts when the target is taken up with less likeness, or more of it seems to leave the box.
@@ -41,7 +41,7 @@ class Rethinking:
             return None
         proof = proof_of(found, frame)
         if found.box.iou(box) > SAME_PLACE:
-            if proof > PROOF_LATE:
+            if proof > PROOF_CLEAR:
                 self._frames_left = 0
         elif proof > proof_of(found.model.find(frame, box, settings), frame) + BETTER:
             return found
