@@ -64,6 +64,10 @@ class Box(NamedTuple):
         """The box `factor` times as wide and high, about the same centre."""
         return Box.around(self.centre, self.w * factor, self.h * factor)
 
+    def relative_to(self, other: Box) -> Box:
+        """With the origin at the top left corner of `other`."""
+        return Box(self.x - other.x, self.y - other.y, self.w, self.h)
+
     def rescaled(self, x_scale: float, y_scale: float) -> Box:
         """The same part of an image that was resized by these factors."""
         return Box(self.x * x_scale, self.y * y_scale, self.w * x_scale, self.h * y_scale)

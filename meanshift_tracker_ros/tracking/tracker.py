@@ -58,7 +58,7 @@ class Tracker:
         self._frame_size: tuple[int, int] | None = frame.width, frame.height
         self._from_picture = False
         pixels, kept = frame.crop(box.grown(KEPT_SURROUNDINGS))
-        self._first_sight = Frame.of(pixels), Box(box.x - kept.x, box.y - kept.y, box.w, box.h)
+        self._first_sight = Frame.of(pixels), box.relative_to(kept)
         self.result = Result(box, self._method.confidence_at(frame, box), State.TRACKING)
         return self.result
 

@@ -70,9 +70,8 @@ class CloseUp:
         features *= weights + BACKGROUND_WEIGHT
         pooled = strips(features)
         self.sizes = series(pooled)
-        parts = (pooled[0, :GREY_CHANNELS].reshape(-1, len(weights)) @ POOLS.T).reshape(
-            GREY_CHANNELS, -1
-        )
+        parts = pooled[0, :GREY_CHANNELS].reshape(-1, len(weights)) @ POOLS.T
+        parts = parts.reshape(GREY_CHANNELS, -1)
         self.pattern = unit((parts - parts.sum(axis=1, keepdims=True) / parts.shape[1]).ravel())
         self.look = Look(self.pattern, self.candidate)
 

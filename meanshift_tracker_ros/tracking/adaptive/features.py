@@ -70,7 +70,7 @@ def blank_outside(samples: np.ndarray, window: Box, frame: Frame, blank: int = 0
 def cells_under(box: Box, window: Box, shape: tuple[int, ...]) -> tuple[slice, slice]:
     """The rows and columns that `box` touches, of a grid of that `shape` over `window`."""
     across, down = shape[1] / max(window.w, 1), shape[0] / max(window.h, 1)
-    x, y, w, h = Box(box.x - window.x, box.y - window.y, box.w, box.h).rescaled(across, down)
+    x, y, w, h = box.relative_to(window).rescaled(across, down)
     top, bottom, left, right = (
         max(edge, 0) for edge in (int(y), math.ceil(y + h), int(x), math.ceil(x + w))
     )

@@ -27,6 +27,6 @@ class Motion:
         """Stand still where the visible part is `visible`; the part past the edge goes along."""
         old, self.visible, self.velocity = self.visible, visible, (0.0, 0.0)
         if visible != old:
-            own = self.box._replace(x=self.box.x - old.x, y=self.box.y - old.y)
+            own = self.box.relative_to(old)
             x, y, w, h = own.rescaled(visible.w / old.w, visible.h / old.h)
             self.box = Box(visible.x + x, visible.y + y, w, h)

@@ -36,7 +36,7 @@ class Snapshot:
         return then.box if then.look.resemblance(sighting.close.look) > SAME_LOOK else None
 
     def _placed(self, box: Box) -> Box:
-        return box._replace(x=box.x - self._area.x, y=box.y - self._area.y).rescaled(*self._scale)
+        return box.relative_to(self._area).rescaled(*self._scale)
 
 
 def _best_place(wanted: np.ndarray, scene: Frame, box: Box) -> Point:
