@@ -6,13 +6,13 @@ import sys
 import cv2
 import numpy as np
 import rclpy
-from geometry_msgs.msg import PolygonStamped
+from geometry_msgs.msg import Point32, PolygonStamped
 from rclpy.executors import ExternalShutdownException
 from sensor_msgs.msg import Image
 
 from meanshift_tracker_ros import Box
 from meanshift_tracker_ros.evaluation.peers import Recipe
-from meanshift_tracker_ros.nodes.conversions import image_message, polygon_message
+from meanshift_tracker_ros.nodes.conversions import image_message
 
 
 def recipe_callback(node, first_box):
@@ -27,7 +27,10 @@ def recipe_callback(node, first_box):
         if not frames_seen:
             recipe.init(bgr, first_box)
         frames_seen += 1
-        boxes.publish(polygon_message(message.header, Box(*recipe.update(bgr)[1])))
+        box = PolygonStamped(header=message.header)
+        corners = Box(*map(float, recipe.update(bgr)[1])).corners
+        box.polygon.points = [Point32(x=x, y=y) for x, y in corners]
+        boxes.publish(box)
         weights.publish(image_message(message.header, recipe.back_projection, "mono8"))
 
     return on_image

@@ -4,11 +4,9 @@ from array import array
 
 import numpy as np
 from builtin_interfaces.msg import Time
-from geometry_msgs.msg import Point32, PolygonStamped
 from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 
-from ..imaging.box import Box
 from ..imaging.messages import NANOSECONDS
 
 
@@ -39,16 +37,3 @@ def image_message(header: Header, image: np.ndarray, encoding: str) -> Image:
 
 def compressed_message(header: Header, payload: np.ndarray, format_name: str) -> CompressedImage:
     return CompressedImage(header=header, format=format_name, data=byte_array(payload))
-
-
-def polygon_message(
-    header: Header, box: Box | None, spare: PolygonStamped | None = None
-) -> PolygonStamped:
-    """The box's four corners, or no points without a box. Filling in a `spare` is quicker."""
-    message = spare or PolygonStamped()
-    message.header, corners = header, box.corners if box else []
-    if len(message.polygon.points) != len(corners):
-        message.polygon.points = [Point32() for _ in corners]
-    for point, (x, y) in zip(message.polygon.points, corners, strict=True):
-        point.x, point.y = float(x), float(y)
-    return message

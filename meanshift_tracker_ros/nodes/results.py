@@ -8,9 +8,9 @@ from std_msgs.msg import Float32, Header, String
 
 from ..targeting.requests import Detection
 from ..tracking.result import Result, State
-from .conversions import polygon_message
 from .status import LATCHED
 from .targets import optional_messages
+from .wire import serialised_polygon
 
 _QUEUE = 10
 _VISION = optional_messages("vision_msgs")
@@ -25,14 +25,14 @@ class ResultPublishers:
             _VISION.Detection2DArray, "~/detections", _QUEUE
         )
         self._state = node.create_publisher(String, "~/state", LATCHED)
-        self._spare = PolygonStamped()
         self._published_state: State | None = None
 
     def publish(self, header: Header, result: Result, target_id: str, target_class: str) -> None:
         """One frame's result, the box first."""
         tracking = result.state == State.TRACKING
-        self._bbox.publish(polygon_message(header, result.box if tracking else None, self._spare))
-        self._confidence.publish(Float32(data=float(result.confidence)))
+        self._bbox.publish(serialised_polygon(header, result.box if tracking else None))
+        if self._confidence.get_subscription_count():
+            self._confidence.publish(Float32(data=float(result.confidence)))
         if self._detections and self._detections.get_subscription_count():
             found = Detection(result.box, result.confidence, (target_class or "target",), target_id)
             self._detections.publish(

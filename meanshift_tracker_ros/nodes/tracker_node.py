@@ -29,6 +29,7 @@ from .running import run
 from .settings import TrackerNodeSettings
 from .targets import subscribe_to_targets
 from .views import Views
+from .wire import view_image
 
 
 class TrackerNode(ForgivingLifecycleNode, LeanNode):
@@ -80,6 +81,7 @@ class TrackerNode(ForgivingLifecycleNode, LeanNode):
     def _on_image(self, message: Any) -> None:
         began = time.perf_counter()
         try:
+            message = view_image(message) if isinstance(message, bytes) else message
             frame = frame_from_message(message)
         except ValueError as error:
             self._health.refuse_frame(str(error))
@@ -131,7 +133,7 @@ class TrackerNode(ForgivingLifecycleNode, LeanNode):
             # A remapping of `image` does not reach `image/compressed` by itself.
             topic = self.resolve_topic_name(topic).removesuffix("/compressed") + "/compressed"
             types.reverse()
-        self._camera = MatchingSubscription(self, types, topic, self._on_image)
+        self._camera = MatchingSubscription(self, types, topic, self._on_image, serialised=Image)
         self._health.watch(self._camera)
 
     def _close_camera(self) -> None:

@@ -4,12 +4,12 @@ import pytest
 
 from meanshift_tracker_ros import Box
 from meanshift_tracker_ros.cli.main import main
-from meanshift_tracker_ros.nodes.conversions import header_at, polygon_message
+from meanshift_tracker_ros.nodes.conversions import header_at
 from meanshift_tracker_ros.recordings import bag_writer
 from meanshift_tracker_ros.recordings.sources import open_recording
 from meanshift_tracker_ros.simulation.clips import clip
 
-from support.rig import NODE, Rig, box_in, image_of
+from support.rig import NODE, Rig, box_in, image_of, polygon_message
 from support.scenes import stamp_at
 
 NAMED, SENT_AFTER = 4, 12
