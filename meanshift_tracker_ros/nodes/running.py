@@ -4,6 +4,7 @@ import signal
 import sys
 import traceback
 from collections.abc import Callable
+from contextlib import closing
 
 import rclpy
 from rclpy.node import Node
@@ -49,10 +50,10 @@ def run(make_node: Callable[[], Node], *, publishes_images: bool = False) -> int
 
 
 def _spin(node: Node, until: Callable[[], bool]) -> None:
-    spinner = Spinner(node)
-    while not until():
-        try:
-            spinner.spin_once(_SIGNAL_LATENCY)
-        except Exception:
-            # rclpy raises here for a message that it cannot take, such as one with broken text.
-            node.get_logger().error(traceback.format_exc(), throttle_duration_sec=5.0)
+    with closing(Spinner(node)) as spinner:
+        while not until():
+            try:
+                spinner.spin_once(_SIGNAL_LATENCY)
+            except Exception:
+                # rclpy raises here for a message that it cannot take, such as one with broken text.
+                node.get_logger().error(traceback.format_exc(), throttle_duration_sec=5.0)
