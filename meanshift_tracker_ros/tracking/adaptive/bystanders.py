@@ -5,17 +5,16 @@ from typing import NamedTuple
 from ...imaging.box import Box
 from ...imaging.frame import Frame
 from ..settings import TrackerSettings
+from .closeup import Look
 from .model import Model, Sighting
-from .proof import proof_of
 from .snapshot import Snapshot
 
 # Each costs as much as a tracked frame.
 MOST_FOLLOWED = 2
 # Boxes that overlap this much are on one object.
 SAME_PLACE = 0.3
-# A bystander's proof drifts by this share a frame. If it rises by this much, the target has stepped
-# in front of it; if it falls by this much, it is gone.
-DRIFT, RISE, FALL = 0.05, 0.1, 0.2
+# With less resemblance to its first look, a bystander is gone or the target has stepped before it.
+UNCHANGED = 0.6
 
 
 class Bystander(NamedTuple):
@@ -23,7 +22,7 @@ class Bystander(NamedTuple):
 
     model: Model
     box: Box
-    usual_proof: float
+    first_look: Look
     origin: Box | None
 
 
@@ -38,19 +37,18 @@ class Bystanders:
     def boxes(self) -> list[Box]:
         return [each.box for each in self._known]
 
-    def add(self, sighting: Sighting, proof: float, origin: Box | None = None) -> None:
-        self._known.append(Bystander(sighting.model, sighting.box, proof, origin))
+    def add(self, sighting: Sighting, origin: Box | None = None) -> None:
+        self._known.append(Bystander(sighting.model, sighting.box, sighting.close.look, origin))
         del self._known[:-MOST_FOLLOWED]
 
     def follow(self, frame: Frame, settings: TrackerSettings) -> None:
         known, self._known = self._known, []
-        for model, box, usual, origin in known:
-            sighting = model.find(frame, box, settings)
-            change = proof_of(sighting, frame) - usual
-            if -FALL < change < RISE:
-                self.add(sighting, usual + DRIFT * change, origin)
+        for each in known:
+            close = each.model.find(frame, each.box, settings).close
+            if close.look.resemblance(each.first_look) > UNCHANGED:
+                self._known.append(each._replace(box=close.box))
 
-    def claim(self, sighting: Sighting, proof: float, frame: Frame) -> bool:
+    def claim(self, sighting: Sighting, frame: Frame) -> bool:
         """Whether it is one of them; one that is new to them is followed from now on."""
         if any(box.iou(sighting.box) > SAME_PLACE for box in self.boxes):
             return True
@@ -59,5 +57,5 @@ class Bystanders:
         origins = (each.origin for each in self._known if each.origin)
         if not origin or any(each.iou(origin) > SAME_PLACE for each in origins):
             return False
-        self.add(sighting, proof, origin)
+        self.add(sighting, origin)
         return True

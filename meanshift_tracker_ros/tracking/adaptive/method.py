@@ -19,6 +19,9 @@ from .proof import PROOF_CLEAR, PROOF_NEAR, proof_of, recognised_in
 from .recovery import Recovery
 from .rethinking import Rethinking
 
+# A box that overlaps the last one less than this may have leapt to another object.
+LEAP = 0.6
+
 
 class Adaptive:
     """Tracks while `_recovery` is None, and searches otherwise."""
@@ -44,15 +47,17 @@ class Adaptive:
         field = self._model.field(frame, self._motion.expected(), self.settings)
         if result := self._glance(frame, field):
             return result
-        sighting = self._model.examine(frame, field, self._motion.box)
+        candidates = self._model.examine(frame, field, self._motion.box)
+        sighting = next((each for each in candidates if not self._is_bystander(frame, each)), None)
+        if sighting is None:
+            return self._search(frame, self._lose())
         if seen_in_other_light(sighting) or seen_in_other_colours(sighting, frame):
             sighting = sighting.afresh(frame, self.settings)
-        proof = proof_of(sighting, frame)
-        self._doubt.note(sighting, proof)
+        self._doubt.note(sighting, proof_of(sighting, frame))
         if self._doubt.too_great:
             recovery = self._lose()
             if share_left_behind(sighting) > 0:
-                recovery.bystanders.add(sighting, proof)
+                recovery.bystanders.add(sighting)
             return self._search(frame, recovery)
         self._rethinking.consider(sighting)
         return self._accept(frame, sighting)
@@ -69,6 +74,11 @@ class Adaptive:
         self._motion.move(box, frame)
         self.path = path
         return Result(self._motion.visible, confidence, State.TRACKING)
+
+    def _is_bystander(self, frame: Frame, sighting: Sighting) -> bool:
+        """Whether the box would leap to something that was seen beside the target."""
+        snapshot, leaps = self._history.snapshot, sighting.box.iou(self._motion.box) < LEAP
+        return bool(leaps and snapshot and snapshot.place_beside_target(sighting, frame))
 
     def _accept(self, frame: Frame, sighting: Sighting) -> Result:
         trust, frames = trust_in(sighting.cues), self._pace.frames

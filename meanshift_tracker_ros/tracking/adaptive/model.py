@@ -97,17 +97,16 @@ class Model:
         answers = answer(self.structure.kernel, seen)
         return Field(window, seen, answers, self.weights(answers, colours), self.extent, settings)
 
-    def examine(self, frame: Frame, field: Field, size: Box) -> Sighting:
-        """The mode that looks most like the target; colour counts double against a look-alike."""
-        best, *rivals = (self._judge(frame, field, mode, size) for mode in field.modes)
-        for rival in rivals:
-            lead = rival.cues.likeness + rival.cues.colour - best.cues.likeness - best.cues.colour
-            best = rival if lead > RIVAL_MARGIN else best
-        return best
+    def examine(self, frame: Frame, field: Field, size: Box) -> list[Sighting]:
+        """The modes, the most like the target first; colour counts double against a look-alike."""
+        sightings = [self._judge(frame, field, mode, size) for mode in field.modes]
+        highest, rival = sightings[0].cues, sightings[-1].cues
+        lead = rival.likeness + rival.colour - highest.likeness - highest.colour
+        return sightings[::-1] if lead > RIVAL_MARGIN else sightings
 
     def find(self, frame: Frame, expected: Box, settings: TrackerSettings) -> Sighting:
         """The best candidate near `expected`, of its size."""
-        return self.examine(frame, self.field(frame, expected, settings), expected)
+        return self.examine(frame, self.field(frame, expected, settings), expected)[0]
 
     def learned(
         self, sighting: Sighting, box: Box, growth: Point, trust: float, frames: int

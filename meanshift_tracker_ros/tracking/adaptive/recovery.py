@@ -11,12 +11,14 @@ from .bystanders import Bystanders
 from .closeup import share_cut_off
 from .fitting import ramp
 from .model import Model, Sighting
-from .proof import PROOF_FAR, PROOF_LATE, PROOF_NEAR, proof_of
+from .proof import PROOF_CLEAR, PROOF_FAR, PROOF_LATE, PROOF_NEAR, proof_of
 from .search import ANY_SIZES, NEAR_SIZES, Search
 from .snapshot import Snapshot
 
 # Near is within this many sides of the box; an absence grows long over these frames.
 NEAR, LONG_ABSENCE = 2.5, (60, 215)
+# Over these changes in the scene's colours the view becomes another, which the target is seldom in.
+OTHER_VIEW = 0.25, 0.45
 # What is near must be this much better than what was there when the target was lost.
 IMPROVEMENT = 0.13
 # More is asked of a box that the image's edge cuts more than it cut the last one.
@@ -58,15 +60,18 @@ class Recovery:
         seen: bool = True,
     ) -> None:
         self.last, self.bystanders = last, Bystanders(snapshot)
-        self._model, self.seen = model, seen
+        self._model, self._snapshot, self.seen = model, snapshot, seen
         self._searches = cycle(_searches(model, anchor, NEAR_SIZES if seen else ANY_SIZES))
         self._frames, self._lead_passed, self._proof_near = 0, False, PROOF_NEAR
+        self._strangeness = 0.0
         self.lead: Sighting | None = None
         self.path: list[Point] = []
 
     def attempt(self, frame: Frame, settings: TrackerSettings) -> Sighting | None:
         """The target, if this frame settles where it is."""
         self._frames += 1
+        if self._snapshot:
+            self._strangeness = ramp(self._snapshot.change_in(frame), *OTHER_VIEW)
         self.bystanders.follow(frame, settings)
         sightings = self._sightings(frame, settings)
         if self._frames == 1:
@@ -87,7 +92,7 @@ class Recovery:
 
     def move_to(self, last: Box) -> None:
         """The frames have jumped or changed their size, so no other known place holds."""
-        self.last, self.lead, self.bystanders = last, None, Bystanders(None)
+        self.last, self.lead, self.bystanders, self._snapshot = last, None, Bystanders(None), None
 
     def _sightings(self, frame: Frame, settings: TrackerSettings) -> list[Sighting]:
         """First the lead, or else the last place; then the best that the search proposes."""
@@ -104,13 +109,13 @@ class Recovery:
 
     def _margin(self, sighting: Sighting, frame: Frame) -> float:
         """By how much its proof passes what is asked of it."""
-        proof = proof_of(sighting, frame)
-        margin = proof - self._asked(sighting.box, frame)
-        is_bystander = margin > 0 and self.bystanders.claim(sighting, proof, frame)
+        margin = proof_of(sighting, frame) - self._asked(sighting.box, frame)
+        is_bystander = margin > 0 and self.bystanders.claim(sighting, frame)
         return -math.inf if is_bystander else margin
 
     def _asked(self, box: Box, frame: Frame) -> float:
         asked = self._proof_near if self._is_near(box) else PROOF_FAR
+        asked += (PROOF_CLEAR - asked) * self._strangeness
         if self.seen:
             asked += (PROOF_LATE - asked) * ramp(self._frames, *LONG_ABSENCE)
             asked += SHRUNK * ramp(math.sqrt(self.last.area / box.area), *SHRINKAGES)

@@ -5,6 +5,7 @@ import numpy as np
 
 from ...imaging.box import Box, Point
 from ...imaging.frame import Frame
+from ...meanshift.histograms import bhattacharyya_coefficient, colour_bins, histogram
 from .closeup import CloseUp
 from .model import Sighting
 
@@ -12,6 +13,10 @@ from .model import Sighting
 SPAN, SAMPLES = 16, 20
 # The least resemblance between two views of one object.
 SAME_LOOK = 0.68
+# The snapshot blurs a small object's look, so less will do if its coarse pixels correlate this well.
+BLURRED_LOOK, SAME_PIXELS = 0.55, 0.87
+# Whole scenes are compared by so many samples, in bins wide enough for a change of light.
+SCENE_SAMPLES, SCENE_BINS = (32, 24), 8
 # An object is looked for in steps of an eighth of its side: so many of them around it are its
 # context, and it may have moved by so many.
 STEPS, CONTEXT, REACH = 8, 2, 32
@@ -29,20 +34,34 @@ class Snapshot:
     def place_beside_target(self, sighting: Sighting, frame: Frame) -> Box | None:
         """Where the snapshot shows the sighted object, if it does and that is not the target."""
         box, model = self._placed(sighting.box), sighting.model
-        place = _best_place(_coarse(frame, sighting.box, CONTEXT), self._scene, box)
+        place, correlation = _best_place(_coarse(frame, sighting.box, CONTEXT), self._scene, box)
         if self._target.contains(place) or not self._scene.bounds.contains(place):
             return None
         then = CloseUp(self._scene, Box.around(place, box.w, box.h), model.palette, model.colour)
-        return then.box if then.look.resemblance(sighting.close.look) > SAME_LOOK else None
+        least = BLURRED_LOOK if correlation > SAME_PIXELS else SAME_LOOK
+        return then.box if then.look.resemblance(sighting.close.look) > least else None
+
+    def change_in(self, frame: Frame) -> float:
+        """From 0 if that part of the frame still has the same colours, to 1."""
+        then, now = _colours(self._scene, self._scene.bounds), _colours(frame, self._area)
+        return 1 - bhattacharyya_coefficient(then, now)
 
     def _placed(self, box: Box) -> Box:
         return box.relative_to(self._area).rescaled(*self._scale)
 
 
-def _best_place(wanted: np.ndarray, scene: Frame, box: Box) -> Point:
-    matches = cv2.matchTemplate(_coarse(scene, box, CONTEXT + REACH), wanted, cv2.TM_CCOEFF_NORMED)
-    (column, row), (x, y) = cv2.minMaxLoc(matches)[3], box.centre
-    return x + (column - REACH) * box.w / STEPS, y + (row - REACH) * box.h / STEPS
+def _colours(frame: Frame, area: Box) -> np.ndarray:
+    return histogram(colour_bins(frame.sample(area, SCENE_SAMPLES), SCENE_BINS), SCENE_BINS**3)
+
+
+def _best_place(wanted: np.ndarray, scene: Frame, box: Box) -> tuple[Point, float]:
+    """Found with the object's context; the correlation there is of the object alone."""
+    around = _coarse(scene, box, CONTEXT + REACH)
+    column, row = cv2.minMaxLoc(cv2.matchTemplate(around, wanted, cv2.TM_CCOEFF_NORMED))[3]
+    own, (x, y) = slice(CONTEXT, CONTEXT + STEPS), box.centre
+    found = around[row:, column:][own, own]
+    correlation = cv2.matchTemplate(found, wanted[own, own], cv2.TM_CCOEFF_NORMED).item()
+    return (x + (column - REACH) * box.w / STEPS, y + (row - REACH) * box.h / STEPS), correlation
 
 
 def _coarse(frame: Frame, box: Box, margin: int) -> np.ndarray:
