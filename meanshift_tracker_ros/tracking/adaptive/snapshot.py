@@ -15,8 +15,8 @@ SPAN, SAMPLES = 16, 20
 SAME_LOOK = 0.68
 # The snapshot blurs a small object's look, so less will do if its coarse pixels correlate this well.
 BLURRED_LOOK, SAME_PIXELS = 0.55, 0.87
-# Whole scenes are compared by so many samples, in bins wide enough for a change of light.
-SCENE_SAMPLES, SCENE_BINS = (32, 24), 8
+# Whole scenes are compared by so many samples and bins, at this brightness.
+SCENE_SAMPLES, SCENE_BINS, MID_GREY = (32, 24), 8, 128
 # An object is looked for in steps of an eighth of its side: so many of them around it are its
 # context, and it may have moved by so many.
 STEPS, CONTEXT, REACH = 8, 2, 32
@@ -51,7 +51,10 @@ class Snapshot:
 
 
 def _colours(frame: Frame, area: Box) -> np.ndarray:
-    return histogram(colour_bins(frame.sample(area, SCENE_SAMPLES), SCENE_BINS), SCENE_BINS**3)
+    """At one mean brightness, since other light does not make it another scene."""
+    patch = frame.sample(area, SCENE_SAMPLES)
+    levelled = cv2.convertScaleAbs(patch, alpha=MID_GREY / (patch.mean() + 1))
+    return histogram(colour_bins(levelled, SCENE_BINS), SCENE_BINS**3)
 
 
 def _best_place(wanted: np.ndarray, scene: Frame, box: Box) -> tuple[Point, float]:
