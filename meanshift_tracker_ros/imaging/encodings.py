@@ -1,5 +1,8 @@
 """The encodings of sensor_msgs/Image: those that cameras stream are read in place."""
 
+import subprocess
+import sys
+from functools import cache
 from typing import NamedTuple
 
 import cv2
@@ -96,12 +99,31 @@ class RawImage(NamedTuple):
         try:
             bridge = CvBridge()
             number, channels = bridge.encoding_to_dtype_with_channels(self.encoding)
-            # Without the padding, which cv_bridge would take for pixels.
-            rows = np.ascontiguousarray(self._rows(np.dtype(number).itemsize * channels))
-            unpadded = self._replace(data=rows.reshape(-1), step=rows.shape[1])
-            return np.asarray(bridge.imgmsg_to_cv2(unpadded, "bgr8"))
+            if cv_bridge_crashes():
+                raise ValueError(
+                    f"encoding {self.encoding!r} needs cv_bridge, which crashes under NumPy "
+                    f"{np.__version__}: install 'numpy<2', or a cv_bridge built for this NumPy"
+                )
+            # cv_bridge would take padding for pixels, and cannot swap bytes under NumPy 2.
+            sent = np.dtype(number).newbyteorder(">" if self.is_bigendian else "<")
+            rows = np.ascontiguousarray(self._rows(sent.itemsize * channels))
+            data = rows.view(sent).astype(number, copy=False).reshape(-1).view(np.uint8)
+            plain = self._replace(data=data, step=rows.shape[1], is_bigendian=not np.little_endian)
+            return np.asarray(bridge.imgmsg_to_cv2(plain, "bgr8"))
         except TypeError as error:  # CvBridgeError is one
             raise ValueError(f"cv_bridge cannot read encoding {self.encoding!r}: {error}") from None
+
+
+@cache
+def cv_bridge_crashes() -> bool:
+    """Built for NumPy 1, it imports under NumPy 2 and then segfaults, so a child tries first."""
+    if np.__version__.startswith("1."):
+        return False
+    trial = (
+        "import numpy; from cv_bridge.boost.cv_bridge_boost import cvtColor2; "
+        "cvtColor2(numpy.zeros((2, 2), 'uint8'), 'mono8', 'bgr8')"
+    )
+    return subprocess.run([sys.executable, "-c", trial], capture_output=True).returncode != 0
 
 
 def _cells(rows: np.ndarray, cell_height: int, line_type: type) -> np.ndarray:

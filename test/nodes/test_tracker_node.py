@@ -10,6 +10,7 @@ from sensor_msgs.msg import CompressedImage, Image
 from std_srvs.srv import Trigger
 
 from meanshift_tracker_ros import Box
+from meanshift_tracker_ros.imaging.encodings import cv_bridge_crashes
 from meanshift_tracker_ros.imaging.messages import frame_from_message, stamp_of
 from meanshift_tracker_ros.nodes.conversions import compressed_message, header_at
 
@@ -125,6 +126,8 @@ def test_the_views_show_the_target(graph):
 
 def test_cv_bridge_decodes_the_views(graph):
     bridge = pytest.importorskip("cv_bridge").CvBridge()
+    if cv_bridge_crashes():
+        pytest.skip("cv_bridge was built for another NumPy")
     views = [graph.listen(Image, f"{NODE}/{name}") for name in ("back_projection", "debug_image")]
     jpeg = graph.listen(CompressedImage, f"{NODE}/debug_image/compressed")
     rig = Rig(graph, initial_box=FIRST_BOX)
@@ -132,6 +135,19 @@ def test_cv_bridge_decodes_the_views(graph):
     for first, *_ in views:
         assert np.array_equal(bridge.imgmsg_to_cv2(first, "bgr8"), frame_from_message(first).bgr())
     assert bridge.compressed_imgmsg_to_cv2(jpeg[0]).shape == (240, 320, 3)
+
+
+def test_a_frame_that_needs_cv_bridge_is_tracked_or_refused_but_never_kills_it(graph):
+    pytest.importorskip("cv_bridge")
+    rig = Rig(graph, initial_box=FIRST_BOX)
+    assert rig.follows([0])
+    deep = image_of(1, walk(1).astype(np.uint16) * 256, "bgr16")
+    if cv_bridge_crashes():
+        rig.camera.publish(deep)
+        rig.wait_for_log("needs cv_bridge, which crashes under NumPy")
+    else:
+        assert is_on(rig.show(deep), box_of(1))
+    assert rig.follows([2])
 
 
 @pytest.mark.parametrize(
