@@ -24,7 +24,8 @@ def steady_timer(node: Node, seconds: float, callback: Callable[[], None]) -> An
 class LeanNode(Node):
     """Leaves out rclpy's warnings of mismatched QoS, which the other end also gives.
 
-    The executor polls two of them for each topic at every message: more work than tracking.
+    Under an executor, two of them are polled for each topic at every message: more work than
+    tracking.
     """
 
     def create_publisher(self, *arguments: Any, **options: Any) -> Any:

@@ -2,7 +2,6 @@
 
 import signal
 import sys
-import traceback
 from collections.abc import Callable
 from contextlib import closing
 
@@ -38,7 +37,9 @@ def run(make_node: Callable[[], Node], *, publishes_images: bool = False) -> int
             print(f"error: {error}", file=sys.stderr)
             return 2
         try:
-            _spin(node, until=lambda: bool(signals))
+            with closing(Spinner(node)) as spinner:
+                while not signals:
+                    spinner.spin_once(_SIGNAL_LATENCY)
         finally:
             node.destroy_node()
         return 0
@@ -47,13 +48,3 @@ def run(make_node: Callable[[], Node], *, publishes_images: bool = False) -> int
         for number in _STOP_SIGNALS:
             signal.signal(number, signal.SIG_IGN)
         rclpy.try_shutdown()
-
-
-def _spin(node: Node, until: Callable[[], bool]) -> None:
-    with closing(Spinner(node)) as spinner:
-        while not until():
-            try:
-                spinner.spin_once(_SIGNAL_LATENCY)
-            except Exception:
-                # rclpy raises here for a message that it cannot take, such as one with broken text.
-                node.get_logger().error(traceback.format_exc(), throttle_duration_sec=5.0)

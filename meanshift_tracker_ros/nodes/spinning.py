@@ -4,7 +4,10 @@ The executor sorts through every topic and service twice for each message, which
 much as tracking.
 """
 
+import traceback
+from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 from rclpy.exceptions import InvalidHandle
 from rclpy.node import Node
@@ -14,11 +17,14 @@ from rclpy.timer import Timer
 
 from .waiting import ServiceWatch, Waiter
 
+# No subscription here queues more. A limit also keeps a busy camera from starving requests.
+_DEEPEST_QUEUE = 10
+
 
 class Spinner:
-    """For a node whose work comes from subscriptions, timers and the services that it has now.
+    """Runs callbacks on the thread that spins: of topics, timers, and the services made so far.
 
-    Every callback runs on the thread that spins.
+    It serves no clients, actions or QoS events.
     """
 
     def __init__(self, node: Node) -> None:
@@ -26,29 +32,39 @@ class Spinner:
         self._services = ServiceWatch(node, self._waiter)
 
     def spin_once(self, timeout: float) -> None:
-        """Serve one message of each topic that has any, the timers, then the requests."""
-        # Read before the wait, so that a request never overtakes a message that came before it.
-        called, node = self._services.called, self._node
-        seconds = 0 if called else timeout
-        for each in self._waiter.wait(seconds, list(node.subscriptions), list(node.timers)):
-            with suppress(InvalidHandle):  # an earlier callback may have ended it
-                if isinstance(each, Timer):
-                    _tick(each)
-                else:
-                    _deliver(each)
-        if called:
-            try:
-                for service in called:
-                    _answer(service)
-            finally:
-                self._services.resume()
+        if not self._services.pending:
+            self._serve_topics_and_timers(timeout)
+            return
+        # Else a target that was sent before a reset would undo it.
+        for _ in range(_DEEPEST_QUEUE):
+            if not self._serve_topics_and_timers(0):
+                break
+        for service in self._services.pending:
+            self._survive(_answer, service)
+        self._services.resume()
 
     def close(self) -> None:
         self._services.close()
 
+    def _serve_topics_and_timers(self, timeout: float) -> bool:
+        """Once for each that is ready; says whether any was."""
+        node = self._node
+        ready = self._waiter.wait(timeout, list(node.subscriptions), list(node.timers))
+        for each in ready:
+            self._survive(_tick if isinstance(each, Timer) else _deliver, each)
+        return bool(ready)
+
+    def _survive(self, serve: Callable[[Any], None], entity: Any) -> None:
+        try:
+            serve(entity)
+        except Exception:
+            # rclpy raises here for a message that it cannot take, such as one with broken text.
+            self._node.get_logger().error(traceback.format_exc(), throttle_duration_sec=5.0)
+
 
 def _deliver(subscription: Subscription) -> None:
-    with subscription.handle:
+    taken = None
+    with suppress(InvalidHandle), subscription.handle:  # an earlier callback may have ended it
         taken = subscription.handle.take_message(subscription.msg_type, subscription.raw)
     if taken:
         subscription.callback(taken[0])

@@ -18,6 +18,7 @@ class Waiter:
         self._context = node.context
         self._bell = node.create_guard_condition(lambda: None)
         self._counts: tuple[int, ...] = ()
+        self._wait_set: Any = None
 
     def wake(self) -> None:
         self._bell.trigger()
@@ -30,6 +31,7 @@ class Waiter:
         services: Sequence[Any] = (),
     ) -> list[Any]:
         """Those that are ready, in the order given."""
+        # Of subscriptions, guard conditions, timers, clients, services and events.
         counts = len(topics), 1, len(timers), 0, len(services), 0
         if counts != self._counts:
             self._counts = counts
@@ -52,18 +54,18 @@ class Waiter:
 class ServiceWatch:
     """Waits on the services in a thread, since each of the dozen would add to every frame's wait.
 
-    It lists those with a request in `called`, wakes `spinner`, and rests until `resume`.
+    It lists those with a request in `pending`, wakes `answerer`, and rests until `resume`.
     """
 
-    def __init__(self, node: Node, spinner: Waiter) -> None:
-        self.called: list[Service] = []
-        self._services, self._waiter, self._spinner = list(node.services), Waiter(node), spinner
+    def __init__(self, node: Node, answerer: Waiter) -> None:
+        self.pending: list[Service] = []
+        self._services, self._waiter, self._answerer = list(node.services), Waiter(node), answerer
         self._resumed, self._closed = Event(), False
         self._thread = Thread(target=self._watch, name="services", daemon=True)
         self._thread.start()
 
     def resume(self) -> None:
-        self.called = []
+        self.pending = []
         self._resumed.set()
 
     def close(self) -> None:
@@ -74,8 +76,8 @@ class ServiceWatch:
 
     def _watch(self) -> None:
         while not self._closed:
-            if called := self._waiter.wait(_FOREVER, services=self._services):
-                self.called = called
-                self._spinner.wake()
+            if pending := self._waiter.wait(_FOREVER, services=self._services):
+                self.pending = pending
+                self._answerer.wake()
                 self._resumed.wait()
                 self._resumed.clear()

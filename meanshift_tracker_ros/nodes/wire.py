@@ -29,17 +29,13 @@ class ImageView(NamedTuple):
 
 def view_image(cdr: bytes) -> ImageView:
     try:
-        order = "<" if cdr[1] & 1 else ">"
-        sec, nanosec, length = struct.unpack_from(f"{order}iII", cdr, 4)
-        frame_id, at = _text(cdr, 16, length), _aligned(16 + length)
-        height, width, length = struct.unpack_from(f"{order}III", cdr, at)
-        encoding, at = _text(cdr, at + 12, length), at + 12 + length
-        is_bigendian, at = cdr[at], _aligned(at + 1)
-        step, length = struct.unpack_from(f"{order}II", cdr, at)
-    except (IndexError, struct.error):
+        reader = _Reader(cdr)
+        (sec, nanosec), frame_id = reader.numbers("iI"), reader.text()
+        (height, width), encoding = reader.numbers("II"), reader.text()
+        (is_bigendian,), (step,), data = reader.take(1), reader.numbers("I"), reader.sequence()
+    except (IndexError, ValueError, struct.error):
         raise ValueError(f"the message of {len(cdr)} bytes ends before its pixels") from None
     header = Header(stamp=Time(sec=sec, nanosec=nanosec), frame_id=frame_id)
-    data = memoryview(cdr)[at + 8 : at + 8 + length]
     return ImageView(header, height, width, encoding, is_bigendian, step, data)
 
 
@@ -52,8 +48,25 @@ def serialised_polygon(header: Header, box: Box | None) -> bytes:
     return _LITTLE_ENDIAN + struct.pack(layout, *fields)
 
 
-def _text(cdr: bytes, start: int, length: int) -> str:
-    return cdr[start : start + length].partition(b"\0")[0].decode(errors="replace")
+class _Reader:
+    def __init__(self, cdr: bytes) -> None:
+        self._cdr, self._at = memoryview(cdr), len(_LITTLE_ENDIAN)
+        self._order = "<" if cdr[1] & 1 else ">"
+
+    def take(self, count: int) -> memoryview:
+        self._at += count
+        return self._cdr[self._at - count : self._at]
+
+    def numbers(self, formats: str) -> tuple[int, ...]:
+        """Of four bytes each."""
+        self._at = _aligned(self._at)
+        return struct.unpack(self._order + formats, self.take(4 * len(formats)))
+
+    def sequence(self) -> memoryview:
+        return self.take(*self.numbers("I"))
+
+    def text(self) -> str:
+        return bytes(self.sequence()).partition(b"\0")[0].decode(errors="replace")
 
 
 def _aligned(offset: int) -> int:

@@ -8,6 +8,7 @@ from lifecycle_msgs.msg import Transition
 from lifecycle_msgs.srv import ChangeState, GetState
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import CompressedImage, Image, RegionOfInterest
+from std_srvs.srv import Trigger
 
 from meanshift_tracker_ros.nodes.conversions import compressed_message, header_at
 
@@ -110,6 +111,19 @@ def test_frames_are_answered_through_a_flood_of_targets(graph):
         assert is_on(rig.show(image_of(index, walk(0))), box_of(0))
     assert int(rig.wait_for_report(lambda _: True)["targets refused"]) > 10
     assert rig.process.log.count("is empty") == 1
+
+
+def test_targets_sent_before_a_reset_do_not_undo_it(graph):
+    rig = Rig(graph)
+    targets = graph.publisher(RegionOfInterest, f"{NODE}/target")
+    for index in range(0, 10, 2):
+        rig.show(image_of(index))
+        for _ in range(8):
+            targets.publish(roi(box_of(index)))
+        targets.wait_for_all_acked()
+        graph.call(Trigger, f"{NODE}/reset")
+        rig.set("use_sim_time", False)
+        assert not rig.show(image_of(index + 1)).polygon.points
 
 
 def test_without_autostart_it_waits_for_a_lifecycle_manager(graph):

@@ -109,7 +109,7 @@ class Rig(Outputs):
             self._publishers[topic] = self.graph.publisher(type(message), f"{NODE}/{topic}")
         self._publishers[topic].publish(message)
         self._publishers[topic].wait_for_all_acked()
-        # The executor takes every message that is ready before it waits again.
+        # The node takes the messages that have come before it answers a request.
         self.set("use_sim_time", False)
 
     def set(self, name, value):
