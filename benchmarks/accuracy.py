@@ -25,7 +25,10 @@ PARTS = {
     "a second mode": {"field.RIVAL_SHARE": 2},
     "trust in learning": {"method.trust_in": lambda _: 1.0},
     "missing hues": {"likeness.SLACK": 1},
-    "bystanders": {"bystanders.Bystanders.claim": lambda *_: False},
+    "bystanders": {
+        "bystanders.Bystanders.claim": lambda *_: False,
+        "snapshot.LEAP": 0,
+    },
     "the search": {"search.TILES_PER_FRAME": 0},
     "the search beside a track": {"rethinking.LENGTH": 0},
     "glances": {"pace.GLANCES": 0},

@@ -12,6 +12,7 @@ from meanshift_tracker_ros.simulation.scenarios import RIGS, scenario
 from support.scenes import BLUE, RED, box_of, follow, picture, walk
 
 TWIN = Box(250, 170, 40, 50)
+ALMOST_RED = 43, 40, 210  # with a pattern of its own
 
 
 @pytest.mark.parametrize("pace", [0, 1], ids=["standing", "walking"])
@@ -27,6 +28,36 @@ def test_a_twin_that_was_in_view_all_along_is_not_taken_up(pace):
     assert {each.state for each in results[14:-15]} == {"lost"}
     assert results[-1].state == "tracking"
     assert results[-1].box.iou(back) > 0.6
+
+
+def test_the_box_does_not_leap_to_a_twin_when_the_target_vanishes_beside_it():
+    target, twin = Box(140, 90, 40, 50), (Box(190, 90, 40, 50), RED)
+    results = follow([picture(twin, (target, RED))] * 20 + [picture(twin)] * 20, target)
+    assert {each.state for each in results[19:]} == {"lost"}
+
+
+@pytest.mark.parametrize("twin_at", [(100, 160), (100, 20), (30, 90), (140, 170), (40, 150)])
+@pytest.mark.parametrize("step", [12, 20])
+def test_a_target_that_darts_off_is_not_mistaken_for_its_twin(twin_at, step):
+    boxes = [Box(100 + step * np.clip(index - 19, 0, 8), 90, 40, 50) for index in range(35)]
+    results = follow((picture((Box(*twin_at, 40, 50), RED), (box, RED)) for box in boxes), boxes[0])
+    assert results[-1].state == "tracking"
+    assert results[-1].box.iou(boxes[-1]) > 0.5
+
+
+@pytest.mark.parametrize(
+    ("colour", "other_view", "state"),
+    [(ALMOST_RED, False, "tracking"), (ALMOST_RED, True, "lost"), (RED, True, "tracking")],
+)
+def test_in_another_view_only_a_clear_match_is_taken_up(colour, other_view, state):
+    x, y, w, h = box = Box(220, 40, 40, 50)
+    later = picture((box, colour))
+    if other_view:
+        thing = later[y : y + h, x : x + w]
+        later = (later * [1.5, 0.9, 0.4]).clip(0, 255).astype(np.uint8)
+        later[y : y + h, x : x + w] = thing
+    results = follow([*map(walk, range(15)), *[picture()] * 5, *[later] * 20], box_of(0))
+    assert results[-1].state == state
 
 
 def views_from_the_start(seed):
@@ -46,6 +77,16 @@ def test_the_box_does_not_stay_on_the_scenery_beside_a_pillar():
             for view, result in zip(views[1:], results, strict=True)
         ]
     assert np.mean(wrong) < 0.08
+
+
+@pytest.mark.parametrize("seed", [43, 967])
+def test_a_look_alike_beside_the_pillar_is_told_from_the_target_that_comes_out(seed):
+    views = list(islice(views_from_the_start(seed), 116))
+    results = follow([each.bgr for each in views], views[0].box)
+    hidden = [result for view, result in zip(views[1:], results, strict=True) if not view.box]
+    assert {each.state for each in hidden[len(hidden) // 2 :]} == {"lost"}
+    assert results[-1].state == "tracking"
+    assert results[-1].box.iou(views[-1].box) > 0.2
 
 
 def test_a_target_that_stands_half_past_the_edge_is_not_lost():

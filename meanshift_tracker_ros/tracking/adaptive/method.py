@@ -19,9 +19,6 @@ from .proof import PROOF_CLEAR, PROOF_NEAR, proof_of, recognised_in
 from .recovery import Recovery
 from .rethinking import Rethinking
 
-# A box that overlaps the last one less than this may have leapt to another object.
-LEAP = 0.6
-
 
 class Adaptive:
     """Tracks while `_recovery` is None, and searches otherwise."""
@@ -59,7 +56,7 @@ class Adaptive:
             if share_left_behind(sighting) > 0:
                 recovery.bystanders.add(sighting)
             return self._search(frame, recovery)
-        self._rethinking.consider(sighting)
+        self._rethinking.consider(sighting, self._history.snapshot)
         return self._accept(frame, sighting)
 
     def _glance(self, frame: Frame, field: Field) -> Result | None:
@@ -77,8 +74,8 @@ class Adaptive:
 
     def _is_bystander(self, frame: Frame, sighting: Sighting) -> bool:
         """Whether the box would leap to something that was seen beside the target."""
-        snapshot, leaps = self._history.snapshot, sighting.box.iou(self._motion.box) < LEAP
-        return bool(leaps and snapshot and snapshot.place_beside_target(sighting, frame))
+        snapshot = self._history.snapshot
+        return bool(snapshot and snapshot.is_leap_aside(self._motion.box, sighting, frame))
 
     def _accept(self, frame: Frame, sighting: Sighting) -> Result:
         trust, frames = trust_in(sighting.cues), self._pace.frames
@@ -114,7 +111,7 @@ class Adaptive:
         self._track_from(sighting.box, proof_of(sighting, frame))
         if seen_in_other_colours(sighting, frame):
             sighting = sighting.afresh(frame, self.settings)
-        self._rethinking.consider(sighting, resumed=True)
+        self._rethinking.consider(sighting, self._history.snapshot, resumed=True)
         return self._accept(frame, sighting)
 
     def _report(self, frame: Frame, state: State) -> Result:

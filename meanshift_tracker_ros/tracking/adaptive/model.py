@@ -98,7 +98,7 @@ class Model:
         return Field(window, seen, answers, self.weights(answers, colours), self.extent, settings)
 
     def examine(self, frame: Frame, field: Field, size: Box) -> list[Sighting]:
-        """The modes, the most like the target first; colour counts double against a look-alike."""
+        """The one or two modes, the likelier first; colour counts double against a look-alike."""
         sightings = [self._judge(frame, field, mode, size) for mode in field.modes]
         highest, rival = sightings[0].cues, sightings[-1].cues
         lead = rival.likeness + rival.colour - highest.likeness - highest.colour

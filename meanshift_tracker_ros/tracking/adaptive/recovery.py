@@ -63,15 +63,14 @@ class Recovery:
         self._model, self._snapshot, self.seen = model, snapshot, seen
         self._searches = cycle(_searches(model, anchor, NEAR_SIZES if seen else ANY_SIZES))
         self._frames, self._lead_passed, self._proof_near = 0, False, PROOF_NEAR
-        self._strangeness = 0.0
+        self._change = 0.0
         self.lead: Sighting | None = None
         self.path: list[Point] = []
 
     def attempt(self, frame: Frame, settings: TrackerSettings) -> Sighting | None:
         """The target, if this frame settles where it is."""
         self._frames += 1
-        if self._snapshot:
-            self._strangeness = ramp(self._snapshot.change_in(frame), *OTHER_VIEW)
+        self._change = self._snapshot.change_in(frame) if self._snapshot else 0.0
         self.bystanders.follow(frame, settings)
         sightings = self._sightings(frame, settings)
         if self._frames == 1:
@@ -115,7 +114,7 @@ class Recovery:
 
     def _asked(self, box: Box, frame: Frame) -> float:
         asked = self._proof_near if self._is_near(box) else PROOF_FAR
-        asked += (PROOF_CLEAR - asked) * self._strangeness
+        asked += (PROOF_CLEAR - asked) * ramp(self._change, *OTHER_VIEW)
         if self.seen:
             asked += (PROOF_LATE - asked) * ramp(self._frames, *LONG_ABSENCE)
             asked += SHRUNK * ramp(math.sqrt(self.last.area / box.area), *SHRINKAGES)

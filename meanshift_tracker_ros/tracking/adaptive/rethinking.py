@@ -8,6 +8,7 @@ from .doubt import share_left_behind
 from .model import Sighting
 from .proof import PROOF_CLEAR, proof_of
 from .recovery import Recovery
+from .snapshot import Snapshot
 
 # It starts when the target is taken up with less likeness, or more of it seems to leave the box.
 CERTAIN, SUSPICIOUS = 0.8, 0.04
@@ -24,11 +25,14 @@ class Rethinking:
         self._recovery: Recovery | None = None
         self._frames_left = 0
 
-    def consider(self, sighting: Sighting, *, resumed: bool = False) -> None:
+    def consider(
+        self, sighting: Sighting, snapshot: Snapshot | None, *, resumed: bool = False
+    ) -> None:
         cues, model = sighting.cues, sighting.model
         doubtful = share_left_behind(sighting) > SUSPICIOUS or (resumed and cues.likeness < CERTAIN)
         if doubtful and self._frames_left <= 0:
-            self._recovery, self._frames_left = Recovery(model, model, sighting.box), LENGTH
+            self._recovery = Recovery(model, model, sighting.box, snapshot)
+            self._frames_left = LENGTH
 
     def search_beside(self, box: Box, frame: Frame, settings: TrackerSettings) -> Sighting | None:
         """The target, if it has turned up somewhere other than `box`."""

@@ -1,5 +1,7 @@
 """A small copy of the scene around the target, to ask later what else was there."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -13,10 +15,12 @@ from .model import Sighting
 SPAN, SAMPLES = 16, 20
 # The least resemblance between two views of one object.
 SAME_LOOK = 0.68
-# The snapshot blurs a small object's look, so less will do if its coarse pixels correlate this well.
+# The snapshot blurs small objects, so less will do if their coarse pixels correlate this well.
 BLURRED_LOOK, SAME_PIXELS = 0.55, 0.87
 # Whole scenes are compared by so many samples and bins, at this brightness.
 SCENE_SAMPLES, SCENE_BINS, MID_GREY = (32, 24), 8, 128
+# A box that overlaps the last one less than this may have leapt to another object.
+LEAP = 0.6
 # An object is looked for in steps of an eighth of its side: so many of them around it are its
 # context, and it may have moved by so many.
 STEPS, CONTEXT, REACH = 8, 2, 32
@@ -40,6 +44,15 @@ class Snapshot:
         then = CloseUp(self._scene, Box.around(place, box.w, box.h), model.palette, model.colour)
         least = BLURRED_LOOK if correlation > SAME_PIXELS else SAME_LOOK
         return then.box if then.look.resemblance(sighting.close.look) > least else None
+
+    def is_leap_aside(self, last: Box, sighting: Sighting, frame: Frame) -> bool:
+        """Whether the box has leapt from `last` to something that was beside the target."""
+        origin = sighting.box.iou(last) < LEAP and self.place_beside_target(sighting, frame)
+        if not origin:
+            return False
+        # A fast target matches its twin in the snapshot too, but is still nearer its own last box.
+        here = self._placed(sighting.box).centre
+        return math.dist(here, origin.centre) < math.dist(here, self._placed(last).centre)
 
     def change_in(self, frame: Frame) -> float:
         """From 0 if that part of the frame still has the same colours, to 1."""
