@@ -92,17 +92,12 @@ class PlayerNode(Node):
             self._images.publish(message)
 
     def _message(self, stamped: StampedFrame) -> Image:
-        shot, stored = stamped.shot, stamped.shot.message
-        if stored:
-            header = header_at(shot.stamp, stored.header.frame_id)
-        else:  # a file's time starts at 0, which as a stamp means none
-            offset = 0 if self._recording.live else NANOSECONDS
-            header = header_at(shot.stamp + offset, self._settings.frame_id)
-        if not hasattr(stored, "encoding"):
-            return image_message(header, stamped.frame.bgr(), "bgr8")
-        names = "height", "width", "encoding", "is_bigendian", "step"
-        layout = {name: getattr(stored, name) for name in names}
-        return Image(header=header, data=byte_array(stored.data), **layout)
+        shot = stamped.shot if self._recording.live else stamped.shot.stamped_for_ros()
+        frame_id = shot.message.header.frame_id if shot.message else self._settings.frame_id
+        header = header_at(shot.stamp, frame_id)
+        if layout := shot.layout:
+            return Image(header=header, data=byte_array(shot.message.data), **layout)
+        return image_message(header, stamped.frame.bgr(), "bgr8")
 
 
 def main() -> int:

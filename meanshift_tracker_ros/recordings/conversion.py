@@ -1,13 +1,11 @@
 """A recording's frames and ground truth as the messages of a bag."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 import cv2
 
 from ..imaging.frame import Frame
-from ..imaging.messages import NANOSECONDS
 from .annotations import Labels
 from .bag_writer import compressed_message, header_of, image_message, message, polygon_message
 from .message_types import IMAGE
@@ -16,15 +14,12 @@ from .shot import Message, Shot
 TRUTH_TOPIC = "/ground_truth"
 JPEG_QUALITY = 95
 _PICTURE_FORMATS = {".jpg": "jpeg", ".jpeg": "jpeg", ".png": "png"}
-_IMAGE_FIELDS = "height", "width", "encoding", "is_bigendian", "step", "data"
 
 
 def messages_for(
     shot: Shot, frame: Frame, labels: Labels, image_topic: str, compressed: bool
 ) -> Iterator[Message]:
-    if shot.message is None:
-        # To ROS, a stamp of zero means "none" or "the latest".
-        shot = replace(shot, stamp=shot.stamp + NANOSECONDS, time=shot.time + NANOSECONDS)
+    shot = shot.stamped_for_ros()
     head = header_of(shot)
     image = _compressed(head, shot, frame) if compressed else _raw(head, shot, frame)
     yield Message(image_topic, shot.time, image)
@@ -33,9 +28,8 @@ def messages_for(
 
 
 def _raw(head: Any, shot: Shot, frame: Frame) -> Any:
-    if hasattr(shot.message, "encoding"):
-        fields = {name: getattr(shot.message, name) for name in _IMAGE_FIELDS}
-        return message(IMAGE, header=head, **fields)
+    if layout := shot.layout:
+        return message(IMAGE, header=head, data=shot.message.data, **layout)
     return image_message(head, frame.bgr())
 
 

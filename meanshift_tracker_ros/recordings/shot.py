@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,6 +11,8 @@ import numpy as np
 from ..imaging.frame import Frame
 from ..imaging.messages import NANOSECONDS, frame_from_message
 from ..imaging.pictures import read_picture
+
+_LAYOUT = "height", "width", "encoding", "is_bigendian", "step"
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,18 @@ class Shot:
     def since(self, first: Shot) -> float:
         """Seconds after `first`, by the recorder's clock: stamps may be zero or jump back."""
         return (self.time - first.time) / NANOSECONDS
+
+    def stamped_for_ros(self) -> Shot:
+        """A file's time starts at 0, which to ROS means "none" or "the latest"."""
+        if self.message is not None:
+            return self
+        return replace(self, stamp=self.stamp + NANOSECONDS, time=self.time + NANOSECONDS)
+
+    @property
+    def layout(self) -> dict[str, Any]:
+        """The fields that say how to read a raw image message's data; empty for other images."""
+        is_raw = hasattr(self.message, "encoding")
+        return {name: getattr(self.message, name) for name in _LAYOUT} if is_raw else {}
 
     def without_image(self) -> Shot:
         return Shot(self.index, self.stamp, self.time)
