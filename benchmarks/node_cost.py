@@ -31,6 +31,15 @@ STREAMS = {
     "4K": ((3840, 2160), 15),
 }
 SUBJECTS = "floor", "recipe", "ours", "ours+views"
+COLUMNS = {
+    "CPU ms a frame": ".2f",
+    "Answered": ".0%",
+    "Latency ms, median": ".1f",
+    "99%": ".1f",
+    "Growth": "+.1f",
+    "Resident MB": ".0f",
+    "Start-up s": ".1f",
+}
 WARM_UP_SECONDS = 3.5  # fills the frame history
 
 
@@ -101,13 +110,13 @@ def measure(subject, images, box, rate, seconds):
         cpu = cpu_seconds(process.pid)
         latencies = camera.stream(seconds)
         cpu, frames = cpu_seconds(process.pid) - cpu, round(seconds * rate)
-        cells = [f"{1000 * cpu / (len(latencies) or frames):.2f}", "", "", "", ""]
+        timing = [np.nan] * 4
         if len(latencies):
             first, *_, last = map(np.median, np.array_split(latencies, 4))
-            median, worst = np.percentile(latencies, [50, 99])
             answered = min(len(latencies) / frames, 1)
-            cells[1:] = f"{answered:.0%}", f"{median:.1f}", f"{worst:.1f}", f"{last - first:+.1f}"
-        return [*cells, f"{resident_megabytes(process.pid):.0f}", f"{start_up:.1f}"]
+            timing = answered, *np.percentile(latencies, [50, 99]), last - first
+        cpu_a_frame = 1000 * cpu / (len(latencies) or frames)
+        return cpu_a_frame, *timing, resident_megabytes(process.pid), start_up
     finally:
         process.terminate()
         process.wait()
@@ -118,21 +127,27 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--streams", nargs="+", choices=STREAMS, default=list(STREAMS))
     parser.add_argument("--nodes", nargs="+", choices=SUBJECTS, default=SUBJECTS)
-    parser.add_argument("--seconds", type=float, default=10)
+    parser.add_argument("--seconds", type=float, default=5)
+    parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
     os.environ.update(private_graph_environment())
     use_large_frames_profile()
     tune_for_frames()
     rclpy.init()
-    print(
-        "| Stream | Node | CPU ms a frame | Answered | Latency ms, median | 99% | Growth "
-        "| Resident MB | Start-up s |\n" + "|---" * 9 + "|"
-    )
+    print("| Stream | Node |", " | ".join(COLUMNS), "|\n" + "|---" * (2 + len(COLUMNS)) + "|")
     for name in arguments.streams:
         size, rate = STREAMS[name]
         images, box = footage(size)
-        for subject in arguments.nodes:
-            cells = measure(subject, images, box, rate, arguments.seconds)
+        # The nodes take turns, so that a busy spell of the machine slows them alike.
+        rounds = [
+            [measure(each, images, box, rate, arguments.seconds) for each in arguments.nodes]
+            for _ in range(arguments.rounds)
+        ]
+        for subject, medians in zip(arguments.nodes, np.median(rounds, axis=0), strict=True):
+            cells = (
+                "" if np.isnan(value) else format(value, style)
+                for value, style in zip(medians, COLUMNS.values(), strict=True)
+            )
             print("|", " | ".join([name, subject, *cells]), "|", flush=True)
 
 
