@@ -123,7 +123,7 @@ def cv_bridge_crashes() -> bool:
         "import numpy; from cv_bridge.boost.cv_bridge_boost import cvtColor2; "
         "cvtColor2(numpy.zeros((2, 2), 'uint8'), 'mono8', 'bgr8')"
     )
-    return subprocess.run([sys.executable, "-c", trial], capture_output=True).returncode != 0
+    return subprocess.run([sys.executable, "-c", trial], capture_output=True).returncode < 0
 
 
 def _cells(rows: np.ndarray, cell_height: int, line_type: type) -> np.ndarray:
