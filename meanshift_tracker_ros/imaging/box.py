@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 Point = tuple[float, float]
+USE_PIXELS = "boxes are in pixels, so multiply by the image's width and height"
 
 
 class Box(NamedTuple):
@@ -86,3 +87,15 @@ class Box(NamedTuple):
 
     def __str__(self) -> str:
         return f"({self.x:g}, {self.y:g}, {self.w:g}, {self.h:g})"
+
+
+def is_normalised(box: Box) -> bool:
+    """Whether it is in shares of the image, as many detectors and labelling tools write it."""
+    return all(abs(value) <= 1 for value in box)
+
+
+def box_in_pixels(values: Iterable[float]) -> Box:
+    """As `Box.checked`, and refuses a normalised box, which would track the corner pixel."""
+    if is_normalised(box := Box.checked(values)):
+        raise ValueError(f"box {box} looks normalised to 0..1: {USE_PIXELS}")
+    return box

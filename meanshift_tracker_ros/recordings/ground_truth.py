@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from ..targeting.requests import USE_PIXELS, is_normalised
+from ..imaging.box import USE_PIXELS, is_normalised
 from . import track_csv, video
 from .annotations import Labels, read_annotations
 from .recording import Recording, visible_entries

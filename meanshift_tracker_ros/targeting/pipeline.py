@@ -3,14 +3,14 @@
 from collections import deque
 from collections.abc import Callable
 
-from ..imaging.box import Box
+from ..imaging.box import Box, box_in_pixels
 from ..imaging.frame import Frame
 from ..imaging.messages import NANOSECONDS
 from ..tracking.result import Result
 from ..tracking.tracker import Tracker, visible_part
 from .click import box_at
 from .detector import Detector
-from .requests import BoxRequest, DetectionsRequest, PointRequest, Request, box_in_pixels
+from .requests import BoxRequest, DetectionsRequest, PointRequest, Request
 from .settings import TargetingSettings
 from .timeline import Timeline
 

@@ -30,17 +30,3 @@ class DetectionsRequest(NamedTuple):
 
 
 Request = BoxRequest | PointRequest | DetectionsRequest
-
-USE_PIXELS = "boxes are in pixels, so multiply by the image's width and height"
-
-
-def is_normalised(box: Box) -> bool:
-    """Whether it is in shares of the image, as many detectors and labelling tools write it."""
-    return all(abs(value) <= 1 for value in box)
-
-
-def box_in_pixels(box: Box) -> Box:
-    """As `Box.checked`, and refuses a normalised box, which would track the corner pixel."""
-    if is_normalised(box := Box.checked(box)):
-        raise ValueError(f"box {box} looks normalised to 0..1: {USE_PIXELS}")
-    return box

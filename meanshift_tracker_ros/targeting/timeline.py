@@ -7,7 +7,6 @@ from ..imaging.frame import Frame
 from ..tracking.result import Result, State
 from ..tracking.tracker import Tracker
 from .history import History, PastFrame
-from .requests import box_in_pixels
 from .settings import TargetingSettings
 from .track_log import TrackLog, carried
 
@@ -63,7 +62,7 @@ class Timeline:
     def start(self, box: Box, stamp: int) -> None:
         """Take the object in `box` of that frame as the new target."""
         past = self._since(stamp)
-        self.tracker.init(past[0].frame, box_in_pixels(box))
+        self.tracker.init(past[0].frame, box)
         self._begin_target()
         self._catch_up(past)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..imaging.box import Box, Point
+from ..imaging.box import Box, Point, box_in_pixels
 from ..imaging.frame import Frame
 from ..meanshift.back_projection import back_project
 from .adaptive.method import Adaptive
@@ -53,7 +53,7 @@ class Tracker:
     def init(self, frame: Frame | np.ndarray, box: Iterable[float]) -> Result:
         """Start on the object in `box`. A `ValueError` leaves the current target as it was."""
         frame = Frame.of(frame)
-        box = visible_part(frame, box)
+        box = visible_part(frame, box_in_pixels(box))
         self._method = METHODS[self.settings.method](frame, box, self.settings)
         self._frame_size: tuple[int, int] | None = frame.width, frame.height
         self._from_picture = False

@@ -95,6 +95,7 @@ def test_odd_boxes_work(method, box):
         ((math.nan, 5, 9, 9), "not finite"),
         ((5, 5, math.inf, 9), "not finite"),
         ((320, 5, 9, 9), "outside the 320x240 image"),
+        ((0.4, 0.3, 0.1, 0.2), "normalised"),
         ((1, 2, 3), "four numbers"),
     ],
 )

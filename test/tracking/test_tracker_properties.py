@@ -9,10 +9,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from meanshift_tracker_ros import Box, Tracker
+from meanshift_tracker_ros.imaging.box import is_normalised
 
 from support.scenes import box_of, picture, walk
 
@@ -58,8 +59,9 @@ def assert_sound(result, frame):
 @given(footage(), corners, corners, lengths, lengths, st.sampled_from([2, 16, 24]))
 def test_results_are_finite_and_bounded(method, frames, x, y, w, h, bins):
     height, width = frames[0].shape[:2]
-    tracker = Tracker(method=method, bins=bins)
-    tracker.init(frames[0], Box(x, y, w, h).rescaled(width, height))
+    tracker, box = Tracker(method=method, bins=bins), Box(x, y, w, h).rescaled(width, height)
+    assume(not is_normalised(box))
+    tracker.init(frames[0], box)
     for frame in frames[1:]:
         assert_sound(tracker.update(frame), frame)
         weights = tracker.colour_weights(frame)
