@@ -30,7 +30,7 @@ class Density:
     ) -> None:
         if kernel not in KERNELS:
             raise ValueError(f"kernel must be one of {', '.join(KERNELS)}, not {kernel!r}")
-        self._kernel_name, self._kernel = kernel, KERNELS[kernel]
+        self.kernel_name, self._kernel = kernel, KERNELS[kernel]
         self.points = _as_rows(points)
         count, dimensions = self.points.shape
         self.bandwidth = _positive("bandwidth", bandwidth, dimensions, "dimension")
@@ -65,7 +65,7 @@ class Density:
 
     def _blocks(self, places: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
         """Groups of places that lie together, the points in reach, and `t` for each pair."""
-        reach = _REACH[self._kernel_name]
+        reach = _REACH[self.kernel_name]
         pending: list[tuple[np.ndarray, np.ndarray]] = [(np.arange(len(places)), self._columns)]
         while pending:
             rows, near = pending.pop()
@@ -82,7 +82,7 @@ class Density:
     def _kernel_volume(self) -> float:
         """`1/c`: the integral of `k(‖x‖²)` over all space."""
         half = len(self.bandwidth) / 2
-        if self._kernel_name == "normal":
+        if self.kernel_name == "normal":
             return (2 * math.pi) ** half
         return math.pi**half / math.gamma(half + 2)
 

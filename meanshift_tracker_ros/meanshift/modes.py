@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .density import Density
-from .regions import roots, squared_lengths
+from .regions import group_means, roots, squared_lengths
 
 # In bandwidths: a shorter step ends a climb.
 TOLERANCE = 1e-3
@@ -13,6 +13,8 @@ MAX_ITERATIONS = 300
 # While a step could compare more pairs of points than this, climbers in one cell go on as one.
 MAX_PAIRS = 1 << 22
 CELL = 0.25
+# More points than this are pooled in finer cells for the long way up; the last steps use them all.
+MANY_POINTS, FINE_CELL = 30_000, 0.125
 
 
 class Modes(NamedTuple):
@@ -53,21 +55,33 @@ def group_by_cell(points: np.ndarray, cell: np.ndarray | float) -> tuple[np.ndar
     return np.unique(keys, return_index=True, return_inverse=True)[1:]
 
 
+def _stages(density: Density) -> list[Density]:
+    """The densities to climb in turn."""
+    if len(density.points) > MANY_POINTS:
+        _, cells = group_by_cell(density.points, FINE_CELL * density.bandwidth)
+        points, weights = group_means(cells, density.points, density.weights)
+        if len(points) < len(density.points) / 2:
+            return [Density(points, density.bandwidth, density.kernel_name, weights), density]
+    return [density]
+
+
 def _climb(density: Density) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Where the climbers end, the mass under the kernel there, and each point's climber."""
     places = density.points.copy()
     mass = np.zeros(len(places))
-    leader, moving = np.arange(len(places)), np.arange(len(places))
-    for _ in range(MAX_ITERATIONS):
-        if len(moving) * len(places) > MAX_PAIRS:
-            first, group = group_by_cell(places[moving], CELL * density.bandwidth)
-            leader[moving] = moving[first][group]
-            moving = moving[first]
-        moved, mass[moving] = density.shift(places[moving])
-        step = np.linalg.norm((moved - places[moving]) / density.bandwidth, axis=1)
-        places[moving] = moved
-        moving = moving[step > TOLERANCE]
-        if not len(moving):
-            break
+    leader = np.arange(len(places))
+    for stage in _stages(density):
+        moving = np.flatnonzero(leader == np.arange(len(places)))
+        for _ in range(MAX_ITERATIONS):
+            if len(moving) * len(places) > MAX_PAIRS:
+                first, group = group_by_cell(places[moving], CELL * density.bandwidth)
+                leader[moving] = moving[first][group]
+                moving = moving[first]
+            moved, mass[moving] = stage.shift(places[moving])
+            step = np.linalg.norm((moved - places[moving]) / density.bandwidth, axis=1)
+            places[moving] = moved
+            moving = moving[step > TOLERANCE]
+            if not len(moving):
+                break
     climbers, climber_of_point = np.unique(roots(leader), return_inverse=True)
     return places[climbers], mass[climbers], climber_of_point

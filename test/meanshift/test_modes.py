@@ -37,6 +37,15 @@ def test_modes_of_many_points_are_scikit_learns():
     np.testing.assert_allclose(find_modes(Density(points, 3)).positions, theirs, atol=0.03)
 
 
+def test_very_many_points_give_modes_of_their_exact_density():
+    points, blob = blobs(60_000, 2)
+    density = Density(points, 2)
+    positions, labels = find_modes(density)
+    np.testing.assert_allclose(positions, [[0, 0], [8, 8], [16, 16]], atol=0.1)
+    np.testing.assert_allclose(density.shift(positions)[0], positions, atol=0.002)
+    assert (labels == blob).mean() > 0.995
+
+
 def test_each_dimension_has_its_own_bandwidth():
     corners = [[0, 0], [0, 100], [1, 0], [1, 100]]
     assert sorted(find_modes(Density(corners, (3, 3))).positions.tolist()) == [[0.5, 0], [0.5, 100]]
