@@ -8,13 +8,12 @@ import posixpath
 from launch import LaunchDescription
 from launch.actions import IncludeLaunchDescription, OpaqueFunction
 from launch.launch_description_sources import PythonLaunchDescriptionSource
-from launch_ros.actions import Node
 
 from meanshift_tracker_ros.nodes.launching import (
-    PACKAGE,
     Override,
     declared,
     given,
+    node,
     params_file,
     shared_file,
 )
@@ -41,14 +40,12 @@ def locator_and_follower(context):
         "follower": {"cmd_vel": arguments["cmd_vel"]},
     }
     return [
-        Node(
-            package=PACKAGE,
-            executable=f"{role}_node",
+        node(
+            role,
             name=f"meanshift_{role}",
             namespace=arguments["namespace"],
             parameters=[params_file(context), *given(context, OVERRIDES)],
             remappings=list(topics.items()),
-            output="screen",
         )
         for role, topics in remappings.items()
     ]

@@ -10,9 +10,8 @@ from launch.actions import (
 )
 from launch.launch_description_sources import PythonLaunchDescriptionSource
 from launch.substitutions import LaunchConfiguration
-from launch_ros.actions import Node
 
-from meanshift_tracker_ros.nodes.launching import PACKAGE, Override, declared, given, shared_file
+from meanshift_tracker_ros.nodes.launching import Override, declared, given, node, shared_file
 
 BAG = Override(str, "a bag, a video, an image folder or a webcam's number", "source")
 OVERRIDES = {
@@ -23,16 +22,20 @@ OVERRIDES = {
 }
 
 
+def stop_after_playing(event, _context):
+    if event.returncode > 0:
+        raise RuntimeError("the player failed")
+    # The pause lets the tracker answer the last frame.
+    return TimerAction(period=1.0, actions=[Shutdown(reason="the recording has ended")])
+
+
 def player(context):
-    return Node(
-        package=PACKAGE,
-        executable="player_node",
+    return node(
+        "player",
         namespace=LaunchConfiguration("namespace"),
         parameters=given(context, {"bag": BAG, **OVERRIDES}),
         remappings=[("image", LaunchConfiguration("image"))],
-        output="screen",
-        # The pause lets the tracker answer the last frame.
-        on_exit=TimerAction(period=1.0, actions=[Shutdown(reason="the recording has ended")]),
+        on_exit=stop_after_playing,
     )
 
 

@@ -1,14 +1,13 @@
 """The tracker on a camera topic."""
 
 from launch import LaunchDescription
-from launch.actions import OpaqueFunction, Shutdown
-from launch_ros.actions import Node
+from launch.actions import OpaqueFunction
 
 from meanshift_tracker_ros.nodes.launching import (
-    PACKAGE,
     Override,
     declared,
     given,
+    node,
     params_file,
     shared_file,
 )
@@ -26,22 +25,20 @@ REFUSED_AT_START = 2
 
 def stop_if_refused(event, _context):
     if event.returncode == REFUSED_AT_START:
-        return Shutdown(reason="the tracker refused its parameters")
-    return None
+        # Unlike a Shutdown action, this gives the launch an exit code that says so.
+        raise RuntimeError("the tracker refused its parameters")
 
 
 def tracker(context):
     arguments = context.launch_configurations
     topics = {"image": arguments["image"], "~/target_detections": arguments["detections"]}
     return [
-        Node(
-            package=PACKAGE,
-            executable="tracker_node",
+        node(
+            "tracker",
             name=arguments["name"],
             namespace=arguments["namespace"],
             parameters=[params_file(context), *given(context, OVERRIDES)],
             remappings=[(ours, theirs) for ours, theirs in topics.items() if theirs],
-            output="screen",
             on_exit=stop_if_refused,
         )
     ]

@@ -8,6 +8,7 @@ from .lens import Vector
 from .settings import FollowerSettings
 
 STOP_SECONDS = 0.5  # how long a stop is repeated
+_STALE = "stale data"
 _LONGEST_STEP = 0.1  # a late tick must not turn the ramp into a jump
 
 
@@ -86,7 +87,8 @@ class Follower:
             self._disabled = self._disabled or "the clock jumped back"
             self._stopped_at = None if had_control else -math.inf
         if not self._disabled and now - self._wanted_since > self.settings.give_up_after:
-            self._disabled = f"no target for {self.settings.give_up_after:g} s"
+            lack = "only stale data" if self._recent_doubt == _STALE else "no target"
+            self._disabled = f"{lack} for {self.settings.give_up_after:g} s"
 
     def _see(self, vector: Vector, stamp: float, now: float, stream: Freshness) -> float:
         """Take in a sighting, and give the time that it speaks for."""
@@ -102,7 +104,7 @@ class Follower:
         if time is None:
             return -math.inf
         if now - time > self.settings.timeout:
-            self._doubt, self._wanted_since = ("stale data", now), min(self._wanted_since, now)
+            self._doubt, self._wanted_since = (_STALE, now), min(self._wanted_since, now)
         elif not overtaken:
             x, y, z = vector
             self._direction, self._direction_stamp = (x / length, y / length, z / length), stamp
@@ -114,5 +116,9 @@ class Follower:
             return f"disabled: {self._disabled}"
         if self._now - self._seen_at <= self.settings.timeout:
             return ""
+        return f"stopped: {self._recent_doubt}"
+
+    @property
+    def _recent_doubt(self) -> str:
         doubt, since = self._doubt
-        return f"stopped: {doubt if self._now - since <= self.settings.timeout else 'no data'}"
+        return doubt if self._now - since <= self.settings.timeout else "no data"

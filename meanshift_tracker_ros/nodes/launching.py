@@ -6,8 +6,11 @@ from typing import Any, NamedTuple
 
 from launch.actions import DeclareLaunchArgument, OpaqueFunction
 from launch.substitutions import LaunchConfiguration, PathJoinSubstitution
+from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import Parameter, ParameterValue
 from launch_ros.substitutions import FindPackageShare
+
+from .orphans import END_WITH_PARENT
 
 PACKAGE = "meanshift_tracker_ros"
 
@@ -18,6 +21,17 @@ class Override(NamedTuple):
     kind: type
     about: str
     parameter: str = ""  # if its name is not the argument's
+
+
+def node(role: str, **options: Any) -> Any:
+    """The action that starts one of this package's nodes, which ends when the launch does."""
+    return Node(
+        package=PACKAGE,
+        executable=f"{role}_node",
+        output="screen",
+        additional_env={END_WITH_PARENT: "1"},
+        **options,
+    )
 
 
 def shared_file(*path: str) -> Any:

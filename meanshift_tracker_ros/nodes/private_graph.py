@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
 import json
 import os
 import signal
@@ -14,8 +13,8 @@ from tempfile import TemporaryFile
 from typing import IO, Any
 
 from .isolation import private_graph_environment
+from .orphans import end_with_parent
 
-_PR_SET_PDEATHSIG = 1
 _SECONDS_TO_STOP = 10
 
 
@@ -67,14 +66,10 @@ class PrivateGraph(ExitStack):
             stdout=log,
             stderr=log,
             start_new_session=True,  # else Ctrl-C would get a traceback from each that is loading
-            preexec_fn=_end_with_parent if sys.platform == "linux" else None,
+            preexec_fn=end_with_parent,
         )
         self.callback(_stop, process)
         return process
-
-
-def _end_with_parent() -> None:
-    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:

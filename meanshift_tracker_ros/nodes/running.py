@@ -12,20 +12,21 @@ from rclpy.signals import SignalHandlerOptions
 from .process import tune_for_frames, use_large_frames_profile
 from .spinning import Spinner
 
-_STOP_SIGNALS = signal.SIGINT, signal.SIGTERM
+_STOP_SIGNALS = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
 # Python handles a signal only once the wait for messages returns.
 _SIGNAL_LATENCY = 0.1
 
 
 def run(make_node: Callable[[], Node], *, publishes_images: bool = False) -> int:
-    """Spin a node until Ctrl-C, SIGTERM or its `SystemExit`, and give the exit code.
+    """Spin a node until Ctrl-C, SIGTERM, a hang-up or its `SystemExit`; give the exit code.
 
     The node's `destroy_node` runs while it can still publish. What `make_node` refuses becomes
     one line and exit code 2.
     """
     signals: list[int] = []
     for number in _STOP_SIGNALS:
-        signal.signal(number, lambda received, _frame: signals.append(received))
+        if (number, signal.getsignal(number)) != (signal.SIGHUP, signal.SIG_IGN):  # as nohup sets
+            signal.signal(number, lambda received, _frame: signals.append(received))
     tune_for_frames()
     if publishes_images:
         use_large_frames_profile()

@@ -116,6 +116,13 @@ def test_after_three_seconds_without_its_target_only_enabling_moves_it(seen):
     assert bench.run(1)[-1].speed == CRUISE
 
 
+def test_it_names_stale_data_when_that_is_why_it_gives_up():
+    bench = driving()
+    bench.offset -= 0.5
+    bench.run(3.1)
+    assert bench.follower.status == "disabled: only stale data for 3 s"
+
+
 def test_enabling_lapses_if_no_target_comes():
     bench = Bench()
     bench.follower.enable(bench.now)

@@ -1,4 +1,7 @@
+import os
 import signal
+import subprocess
+import sys
 import time
 
 import pytest
@@ -8,6 +11,7 @@ from sensor_msgs.msg import Image
 
 from meanshift_tracker_ros.imaging.messages import stamp_of
 from meanshift_tracker_ros.nodes.conversions import header_at
+from meanshift_tracker_ros.nodes.orphans import END_WITH_PARENT
 
 from support.driving import FOLLOWER, Base
 from support.rig import image_of, text_of
@@ -79,7 +83,7 @@ def test_it_stops_for_every_fault_and_says_why(graph):
     base.wait_for_status("disabled: on request")
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_it_stops_the_base_on_shutdown(graph, number):
     node = graph.start("follower_node", start_enabled=True, timeout=2, **PATIENT)
     base = Base(graph, Locator(graph))
@@ -87,6 +91,22 @@ def test_it_stops_the_base_on_shutdown(graph, number):
     node.process.send_signal(number)
     assert base.assert_stops() > 1
     assert node.process.wait(60) == 0
+
+
+def test_it_stops_the_base_when_the_program_that_launched_it_is_killed(graph):
+    program = "from meanshift_tracker_ros.nodes.executables import follower; follower()"
+    options = f"-r __ns:={graph.namespace} -p start_enabled:=true -p stamped:=true -p timeout:=2.0"
+    command = ["sh", "-c", '"$@" & wait', "sh", sys.executable, "-c", program, "--ros-args"]
+    command += [*options.split(), "-p", "give_up_after:=60.0"]
+    environment = {**os.environ, END_WITH_PARENT: "1"}
+    with subprocess.Popen(command, env=environment, start_new_session=True) as parent:
+        try:
+            base = Base(graph, Locator(graph))
+            base.wait_until_driving()
+            parent.kill()
+            assert base.assert_stops() > 1
+        finally:
+            os.killpg(parent.pid, signal.SIGTERM)
 
 
 def test_it_stops_when_the_camera_stalls_and_when_the_tracker_dies(graph):

@@ -170,6 +170,7 @@ def test_silence_is_explained_with_its_cure(graph):
     graph.node.create_publisher(CompressedImage, "image/compressed", 1)
     assert_explained("only", "image_transport:=compressed")
     graph.node.create_publisher(Image, "image", qos_profile_sensor_data)
+    outputs.wait_for_report(lambda report: report["message"] == "idle")  # it may be starting
     assert_explained("lost in transport", "fastdds_large_frames.xml")
 
 
