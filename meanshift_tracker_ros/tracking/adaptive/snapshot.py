@@ -11,7 +11,7 @@ from ...meanshift.histograms import bhattacharyya_coefficient, colour_bins, hist
 from .closeup import CloseUp
 from .model import Sighting
 
-# It spans SPAN of the target's sides, with up to SAMPLES samples along each of them.
+# It is a square of SPAN mean sides of the target, with up to SAMPLES samples along each side.
 SPAN, SAMPLES = 16, 20
 # The least resemblance between two views of one object.
 SAME_LOOK = 0.68
@@ -28,7 +28,8 @@ STEPS, CONTEXT, REACH = 8, 2, 32
 
 class Snapshot:
     def __init__(self, frame: Frame, target: Box) -> None:
-        self._area = area = target.grown(SPAN).intersection(frame.bounds)
+        side = SPAN * math.sqrt(target.area)
+        self._area = area = Box.around(target.centre, side, side).intersection(frame.bounds)
         columns = max(round(min(SAMPLES / target.w, 1) * area.w), 2)
         rows = max(round(min(SAMPLES / target.h, 1) * area.h), 2)
         self._scale = columns / area.w, rows / area.h
