@@ -13,6 +13,7 @@ from sensor_msgs.msg import Image
 from meanshift_tracker_ros import Box
 from meanshift_tracker_ros.evaluation.peers import Recipe
 from meanshift_tracker_ros.nodes.conversions import image_message
+from meanshift_tracker_ros.nodes.process import tune_for_frames
 
 
 def recipe_callback(node, first_box):
@@ -38,6 +39,8 @@ def recipe_callback(node, first_box):
 
 def main(kind, *first_box):
     cv2.setNumThreads(1)
+    if kind == "floor":  # page faults would make it dearer than a node that works
+        tune_for_frames()
     rclpy.init()
     node = rclpy.create_node(kind)
     callback = recipe_callback(node, tuple(map(int, first_box))) if kind == "recipe" else None
