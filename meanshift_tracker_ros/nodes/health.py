@@ -36,7 +36,7 @@ class Health:
         self._complaints = Complaints(node.get_logger())
         self._publisher = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self._counts = dict.fromkeys(Fault, 0)
-        self._frames = self._publishers = 0
+        self._frames = self._sources = 0
         self._result = IDLE
         self.watch(None)
         self._begin_period()
@@ -117,10 +117,10 @@ class Health:
     def _verdict(self) -> tuple[bytes, str]:
         if self._camera is None:
             return DiagnosticStatus.OK, "inactive"
-        publishers = self._node.count_publishers(self._camera.topic)
-        if publishers and not self._publishers:
+        sources = self._node.count_publishers(self._camera.topic)
+        if sources and not self._sources:
             self._heard_at = time.monotonic()  # a camera that has just started gets its time too
-        self._publishers = publishers
+        self._sources = sources
         if time.monotonic() - self._heard_at > SILENT_SECONDS:
             cause = explain_silence(self._node, self._camera)
             self._complaints.say(cause)

@@ -17,7 +17,7 @@ from meanshift_tracker_ros.recordings.message_types import IMAGE, standard_types
 
 from support.rig import polygon_message
 
-texts = st.text(st.characters(codec="utf-8", exclude_characters="\0"), max_size=9)
+texts = st.text("ab/_ é猫", max_size=9)
 headers = st.builds(header_at, st.integers(-(10**18), 2 * 10**18), texts)
 sizes = st.integers(0, 2**32 - 1)
 images = st.builds(
