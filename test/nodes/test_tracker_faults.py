@@ -1,6 +1,7 @@
 """What goes wrong with cameras: the node says why, counts it, and keeps its target."""
 
 import itertools
+import signal
 
 import cv2
 import numpy as np
@@ -114,16 +115,21 @@ def test_frames_are_answered_through_a_flood_of_targets(graph):
 
 
 def test_targets_sent_before_a_reset_do_not_undo_it(graph):
-    rig = Rig(graph)
+    rig, reset = Rig(graph), graph.node.create_client(Trigger, f"{NODE}/reset")
     targets = graph.publisher(RegionOfInterest, f"{NODE}/target")
-    for index in range(0, 10, 2):
-        rig.show(image_of(index))
-        for _ in range(8):
-            targets.publish(roi(box_of(index)))
-        targets.wait_for_all_acked()
-        graph.call(Trigger, f"{NODE}/reset")
-        rig.set("use_sim_time", False)
-        assert not rig.show(image_of(index + 1)).polygon.points
+    rig.show(image_of(0))
+    graph.wait_for(reset.service_is_ready, "the service")
+    graph.wait_for(reset.call_async(Trigger.Request()).done, "a first answer")
+    targets.publish(roi(box_of(0)))
+    rig.wait_for_state("tracking")
+
+    rig.process.process.send_signal(signal.SIGSTOP)  # so that it finds them all waiting
+    for _ in range(8):
+        targets.publish(roi(box_of(0)))
+    answer = reset.call_async(Trigger.Request())
+    rig.process.process.send_signal(signal.SIGCONT)
+    graph.wait_for(answer.done, "the reset")
+    assert not rig.show(image_of(1)).polygon.points
 
 
 def test_without_autostart_it_waits_for_a_lifecycle_manager(graph):
