@@ -63,20 +63,22 @@ class Recovery:
         self._model, self._snapshot, self.seen = model, snapshot, seen
         self._searches = cycle(_searches(model, anchor, NEAR_SIZES if seen else ANY_SIZES))
         self._frames, self._lead_passed, self._proof_near = 0, False, PROOF_NEAR
-        self._change = 0.0
         self.lead: Sighting | None = None
         self.path: list[Point] = []
 
     def attempt(self, frame: Frame, settings: TrackerSettings) -> Sighting | None:
         """The target, if this frame settles where it is."""
         self._frames += 1
-        self._change = self._snapshot.change_in(frame) if self._snapshot else 0.0
         self.bystanders.follow(frame, settings)
         sightings = self._sightings(frame, settings)
+        proofs = [proof_of(each, frame) for each in sightings]
         if self._frames == 1:
-            improved = proof_of(sightings[0], frame) + IMPROVEMENT
-            self._proof_near = min(max(improved, PROOF_NEAR), PROOF_FAR)
-        margins = [self._margin(each, frame) for each in sightings]
+            self._proof_near = min(max(proofs[0] + IMPROVEMENT, PROOF_NEAR), PROOF_FAR)
+        change = self._snapshot.change_in(frame) if self._snapshot else 0.0
+        margins = [
+            self._margin(each, proof, change, frame)
+            for each, proof in zip(sightings, proofs, strict=True)
+        ]
         margin = max(margins)
         passed_twice = self.lead and self._lead_passed and margins[0] > 0
         if passed_twice and margins[0] > margin - TIE:
@@ -106,19 +108,20 @@ class Recovery:
                 sightings.append(search.model.find(frame, box, settings))
         return sightings
 
-    def _margin(self, sighting: Sighting, frame: Frame) -> float:
-        """By how much its proof passes what is asked of it."""
-        margin = proof_of(sighting, frame) - self._asked(sighting.box, frame)
+    def _margin(self, sighting: Sighting, proof: float, change: float, frame: Frame) -> float:
+        """By how much its proof passes what is asked of it, given the scene's `change`."""
+        margin = proof - self._asked(sighting, change, frame)
         is_bystander = margin > 0 and self.bystanders.claim(sighting, frame)
         return -math.inf if is_bystander else margin
 
-    def _asked(self, box: Box, frame: Frame) -> float:
+    def _asked(self, sighting: Sighting, change: float, frame: Frame) -> float:
+        box = sighting.box
         asked = self._proof_near if self._is_near(box) else PROOF_FAR
-        asked += (PROOF_CLEAR - asked) * ramp(self._change, *OTHER_VIEW)
+        asked += (PROOF_CLEAR - asked) * ramp(change, *OTHER_VIEW)
         if self.seen:
             asked += (PROOF_LATE - asked) * ramp(self._frames, *LONG_ABSENCE)
             asked += SHRUNK * ramp(math.sqrt(self.last.area / box.area), *SHRINKAGES)
-        return asked + CUT_OFF * max(share_cut_off(box, frame) - share_cut_off(self.last, frame), 0)
+        return asked + CUT_OFF * max(sighting.close.cut_off - share_cut_off(self.last, frame), 0)
 
     def _is_near(self, box: Box) -> bool:
         reach = NEAR * math.sqrt(self.last.area)

@@ -1,6 +1,7 @@
 """A small copy of the scene around the target, to ask later what else was there."""
 
 import math
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -57,8 +58,11 @@ class Snapshot:
 
     def change_in(self, frame: Frame) -> float:
         """From 0 if that part of the frame still has the same colours, to 1."""
-        then, now = _colours(self._scene, self._scene.bounds), _colours(frame, self._area)
-        return 1 - bhattacharyya_coefficient(then, now)
+        return 1 - bhattacharyya_coefficient(self._colours_then, _colours(frame, self._area))
+
+    @cached_property
+    def _colours_then(self) -> np.ndarray:
+        return _colours(self._scene, self._scene.bounds)
 
     def _placed(self, box: Box) -> Box:
         return box.relative_to(self._area).rescaled(*self._scale)
