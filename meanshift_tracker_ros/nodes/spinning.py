@@ -18,7 +18,7 @@ from rclpy.timer import Timer
 from .waiting import ServiceWatch, Waiter
 
 # No subscription here queues more. A limit also keeps a busy camera from starving requests.
-_DEEPEST_QUEUE = 10
+DEEPEST_QUEUE = 10
 
 
 class Spinner:
@@ -36,7 +36,7 @@ class Spinner:
             self._serve_topics_and_timers(timeout)
             return
         # Else a target that was sent before a reset would undo it.
-        for _ in range(_DEEPEST_QUEUE):
+        for _ in range(DEEPEST_QUEUE):
             if not self._serve_topics_and_timers(0):
                 break
         for service in self._services.pending:

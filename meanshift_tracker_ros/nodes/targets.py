@@ -9,8 +9,7 @@ from rclpy.node import Node
 from sensor_msgs.msg import RegionOfInterest
 
 from .matching import MatchingSubscription
-
-_QUEUE = 10
+from .spinning import DEEPEST_QUEUE
 
 
 def optional_messages(package: str) -> Any:
@@ -23,15 +22,17 @@ def optional_messages(package: str) -> Any:
 
 def subscribe_to_targets(node: Node, views: Iterable[str], callback: Callable[[Any], None]) -> None:
     """`views` are the image topics in which a click selects a target."""
-    node.create_subscription(RegionOfInterest, "~/target", callback, _QUEUE)
-    node.create_subscription(PolygonStamped, "~/target_polygon", callback, _QUEUE)
-    node.create_subscription(PointStamped, "~/target_point", callback, _QUEUE)
+    node.create_subscription(RegionOfInterest, "~/target", callback, DEEPEST_QUEUE)
+    node.create_subscription(PolygonStamped, "~/target_polygon", callback, DEEPEST_QUEUE)
+    node.create_subscription(PointStamped, "~/target_point", callback, DEEPEST_QUEUE)
     for topic in views:
-        node.create_subscription(Point, f"{topic}_mouse_left", callback, _QUEUE)
+        node.create_subscription(Point, f"{topic}_mouse_left", callback, DEEPEST_QUEUE)
     vision, yolo = optional_messages("vision_msgs"), optional_messages("yolo_msgs")
     arrays = vision and vision.Detection2DArray, yolo and yolo.DetectionArray
     if types := [each for each in arrays if each]:
-        MatchingSubscription(node, types, "~/target_detections", callback, _QUEUE, eager=False)
+        MatchingSubscription(
+            node, types, "~/target_detections", callback, DEEPEST_QUEUE, eager=False
+        )
     if not vision:
         off = "~/detections is off" if yolo else "~/detections and ~/target_detections are off"
         node.get_logger().info(f"vision_msgs is not installed, so {off}")
