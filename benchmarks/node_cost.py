@@ -18,9 +18,9 @@ from sensor_msgs.msg import Image
 from std_msgs.msg import Header
 
 from meanshift_tracker_ros.imaging.messages import stamp_of
-from meanshift_tracker_ros.nodes.conversions import header_at, image_message
-from meanshift_tracker_ros.nodes.isolation import private_graph_environment
-from meanshift_tracker_ros.nodes.process import tune_for_frames, use_large_frames_profile
+from meanshift_tracker_ros.nodes.support.conversions import header_at, image_message
+from meanshift_tracker_ros.nodes.support.isolation import private_graph_environment
+from meanshift_tracker_ros.nodes.support.process import tune_for_frames, use_large_frames_profile
 from meanshift_tracker_ros.simulation.clips import clip
 
 STREAMS = {

@@ -23,7 +23,7 @@ from rosbags.highlevel import AnyReader
 from meanshift_tracker_ros import Tracker
 from meanshift_tracker_ros.cli.main import main as run_here
 from meanshift_tracker_ros.evaluation.sequences import load_sequence
-from meanshift_tracker_ros.nodes.process import tune_for_frames
+from meanshift_tracker_ros.nodes.support.process import tune_for_frames
 from meanshift_tracker_ros.recordings import bag_writer
 from meanshift_tracker_ros.recordings.sources import find_recordings
 from meanshift_tracker_ros.recordings.video_writer import VideoWriter

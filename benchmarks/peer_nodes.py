@@ -12,8 +12,8 @@ from sensor_msgs.msg import Image
 
 from meanshift_tracker_ros import Box
 from meanshift_tracker_ros.evaluation.peers import Recipe
-from meanshift_tracker_ros.nodes.conversions import image_message
-from meanshift_tracker_ros.nodes.process import tune_for_frames
+from meanshift_tracker_ros.nodes.support.conversions import image_message
+from meanshift_tracker_ros.nodes.support.process import tune_for_frames
 
 
 def recipe_callback(node, first_box):

@@ -11,8 +11,8 @@ from node_cost import resident_megabytes
 from sensor_msgs.msg import Image
 from std_srvs.srv import Trigger
 
-from meanshift_tracker_ros.nodes.conversions import header_at
-from meanshift_tracker_ros.nodes.isolation import private_graph_environment
+from meanshift_tracker_ros.nodes.support.conversions import header_at
+from meanshift_tracker_ros.nodes.support.isolation import private_graph_environment
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "test"))
 from support.graph import Graph

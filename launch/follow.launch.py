@@ -9,7 +9,7 @@ from launch import LaunchDescription
 from launch.actions import IncludeLaunchDescription, OpaqueFunction
 from launch.launch_description_sources import PythonLaunchDescriptionSource
 
-from meanshift_tracker_ros.nodes.launching import (
+from meanshift_tracker_ros.nodes.support.launching import (
     Override,
     declared,
     given,

@@ -11,7 +11,13 @@ from launch.actions import (
 from launch.launch_description_sources import PythonLaunchDescriptionSource
 from launch.substitutions import LaunchConfiguration
 
-from meanshift_tracker_ros.nodes.launching import Override, declared, given, node, shared_file
+from meanshift_tracker_ros.nodes.support.launching import (
+    Override,
+    declared,
+    given,
+    node,
+    shared_file,
+)
 
 BAG = Override(str, "a bag, a video, an image folder or a webcam's number", "source")
 OVERRIDES = {

@@ -3,7 +3,7 @@
 from launch import LaunchDescription
 from launch.actions import OpaqueFunction
 
-from meanshift_tracker_ros.nodes.launching import (
+from meanshift_tracker_ros.nodes.support.launching import (
     Override,
     declared,
     given,

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from meanshift_tracker_ros.nodes.isolation import private_graph_environment
+from meanshift_tracker_ros.nodes.support.isolation import private_graph_environment
 
 os.environ.update(private_graph_environment())
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from meanshift_tracker_ros.nodes.settings import PlayerSettings, TrackerNodeSettings
+from meanshift_tracker_ros.nodes.support.settings import PlayerSettings, TrackerNodeSettings
 from meanshift_tracker_ros.targeting.settings import TargetingSettings
 from meanshift_tracker_ros.tracking.settings import TrackerSettings
 

@@ -9,7 +9,7 @@ from concurrent.futures.process import BrokenProcessPool
 from typing import Any, TypeVar
 
 from ..evaluation.assessment import Progress
-from ..nodes.process import tune_for_frames
+from ..nodes.support.process import tune_for_frames
 from ._progress import Interruption, progress_bar
 from .main import INTERRUPTED
 

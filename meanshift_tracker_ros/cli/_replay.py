@@ -10,7 +10,7 @@ from ..evaluation.replay import OurRunner, Step, replay
 from ..evaluation.target import Target, recorded_inputs
 from ..imaging.box import Box
 from ..imaging.pictures import read_picture
-from ..nodes.process import tune_for_frames
+from ..nodes.support.process import tune_for_frames
 from ..recordings.recording import Recording
 from ..settings import parse_numbers
 from ..targeting.requests import BoxRequest, PointRequest

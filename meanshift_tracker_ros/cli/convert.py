@@ -37,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ..nodes.process import tune_for_frames
+    from ..nodes.support.process import tune_for_frames
     from ..recordings.ground_truth import read_truth
     from ..recordings.message_types import importing_rosbags
 

@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ..nodes.private_graph import PrivateGraph
+    from ..nodes.demo.private_graph import PrivateGraph
     from ..simulation.scenarios import RIGS
 
     if not all(map(find_spec, _ROS_PACKAGES)):
@@ -42,7 +42,7 @@ def run(arguments: argparse.Namespace) -> int:
         limits = {**RIGS[settings.rig].follower_parameters, "clock_timeout": 3600}
         graph.start("follower_node", {}, use_sim_time=True, stamped=True, **limits)
         code = graph.run(
-            "simulator_node", seed=settings.seed, rig=settings.rig, animation=str(draft)
+            "demo.simulator_node", seed=settings.seed, rig=settings.rig, animation=str(draft)
         )
         written = draft.exists()
     if written:

@@ -5,7 +5,7 @@ import signal
 from functools import partial
 from importlib import import_module
 
-from .orphans import END_WITH_PARENT, end_with_parent
+from .support.orphans import END_WITH_PARENT, end_with_parent
 
 
 def _start(node: str) -> int:

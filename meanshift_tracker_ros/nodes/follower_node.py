@@ -11,11 +11,11 @@ from ..following.control import STOP, Command
 from ..following.follower import STOP_SECONDS, Follower
 from ..following.settings import FollowerSettings
 from ..imaging.messages import NANOSECONDS, stamp_of
-from .lean import LeanNode, steady_timer
-from .matching import MatchingSubscription
-from .parameters import Parameters
-from .running import run
-from .status import Status
+from .support.lean import LeanNode, steady_timer
+from .support.matching import MatchingSubscription
+from .support.parameters import Parameters
+from .support.running import run
+from .support.status import Status
 
 PERIOD = 0.025  # seconds between commands
 

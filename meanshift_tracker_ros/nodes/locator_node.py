@@ -12,12 +12,12 @@ from ..following.locator import DepthFrame, Fix, Locator
 from ..following.settings import LocatorSettings
 from ..imaging.messages import stamp_of
 from ..targeting.messages import polygon_bounds
-from .conversions import header_at
-from .lean import LeanNode
-from .matching import MatchingSubscription
-from .parameters import Parameters
-from .running import run
-from .status import Status
+from .support.conversions import header_at
+from .support.lean import LeanNode
+from .support.matching import MatchingSubscription
+from .support.parameters import Parameters
+from .support.running import run
+from .support.status import Status
 
 _DEPTH_QUEUE = 4  # the box of a depth image may come after the next one
 

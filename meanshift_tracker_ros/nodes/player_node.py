@@ -16,11 +16,11 @@ from sensor_msgs.msg import Image
 from ..imaging.messages import NANOSECONDS
 from ..recordings.shot import StampedFrame
 from ..recordings.sources import open_recording
-from .conversions import byte_array, header_at, image_message
-from .lean import steady_timer
-from .parameters import Parameters
-from .running import run
-from .settings import PlayerSettings
+from .support.conversions import byte_array, header_at, image_message
+from .support.lean import steady_timer
+from .support.parameters import Parameters
+from .support.running import run
+from .support.settings import PlayerSettings
 
 _QUEUE = 5
 _WAITING_PERIOD = 0.05

@@ -19,17 +19,17 @@ from ..targeting.pipeline import Pipeline
 from ..targeting.settings import TargetingSettings
 from ..tracking.settings import TrackerSettings
 from ..tracking.tracker import Tracker
-from .health import Fault, Health
-from .lean import LeanNode
-from .lifecycle import ForgivingLifecycleNode
-from .matching import MatchingSubscription
-from .parameters import Parameters
-from .results import ResultPublishers
-from .running import run
-from .settings import TrackerNodeSettings
-from .targets import subscribe_to_targets
-from .views import Views
-from .wire import view_image
+from .support.lean import LeanNode
+from .support.lifecycle import ForgivingLifecycleNode
+from .support.matching import MatchingSubscription
+from .support.parameters import Parameters
+from .support.running import run
+from .support.settings import TrackerNodeSettings
+from .support.wire import view_image
+from .tracker_topics.health import Fault, Health
+from .tracker_topics.results import ResultPublishers
+from .tracker_topics.targets import subscribe_to_targets
+from .tracker_topics.views import Views
 
 
 class TrackerNode(ForgivingLifecycleNode, LeanNode):

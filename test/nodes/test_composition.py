@@ -69,7 +69,7 @@ def test_trackers_in_one_process_all_take_on_the_cameras_type(graph, trackers):
     script = f"""
 import cv2, rclpy
 from sensor_msgs.msg import CompressedImage
-from meanshift_tracker_ros.nodes.conversions import compressed_message, header_at
+from meanshift_tracker_ros.nodes.support.conversions import compressed_message, header_at
 from support.scenes import walk
 rclpy.init()
 node = rclpy.create_node("camera")

@@ -10,8 +10,8 @@ from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import Image
 
 from meanshift_tracker_ros.imaging.messages import stamp_of
-from meanshift_tracker_ros.nodes.conversions import header_at
-from meanshift_tracker_ros.nodes.orphans import END_WITH_PARENT
+from meanshift_tracker_ros.nodes.support.conversions import header_at
+from meanshift_tracker_ros.nodes.support.orphans import END_WITH_PARENT
 
 from support.driving import FOLLOWER, Base
 from support.rig import image_of, text_of

@@ -7,8 +7,8 @@ import pytest
 from rclpy.qos import qos_profile_sensor_data
 
 from meanshift_tracker_ros import Box
-from meanshift_tracker_ros.nodes.conversions import header_at
-from meanshift_tracker_ros.nodes.results import detections_message
+from meanshift_tracker_ros.nodes.support.conversions import header_at
+from meanshift_tracker_ros.nodes.tracker_topics.results import detections_message
 from meanshift_tracker_ros.recordings.message_types import standard_types
 from meanshift_tracker_ros.targeting.messages import detections_in
 from meanshift_tracker_ros.targeting.requests import Detection

@@ -4,7 +4,7 @@ import pytest
 
 from meanshift_tracker_ros import Box
 from meanshift_tracker_ros.cli.main import main
-from meanshift_tracker_ros.nodes.conversions import header_at
+from meanshift_tracker_ros.nodes.support.conversions import header_at
 from meanshift_tracker_ros.recordings import bag_writer
 from meanshift_tracker_ros.recordings.sources import open_recording
 from meanshift_tracker_ros.simulation.clips import clip

@@ -11,7 +11,7 @@ from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import CompressedImage, Image, RegionOfInterest
 from std_srvs.srv import Trigger
 
-from meanshift_tracker_ros.nodes.conversions import compressed_message, header_at
+from meanshift_tracker_ros.nodes.support.conversions import compressed_message, header_at
 
 from support.rig import NODE, Outputs, Rig, image_of, is_on, roi, text_of
 from support.scenes import box_of, stamp_at, walk

@@ -10,8 +10,8 @@ from sensor_msgs.msg import Image
 
 from meanshift_tracker_ros import Box
 from meanshift_tracker_ros.imaging.messages import frame_from_message
-from meanshift_tracker_ros.nodes.conversions import header_at, image_message
-from meanshift_tracker_ros.nodes.wire import serialised_polygon, view_image
+from meanshift_tracker_ros.nodes.support.conversions import header_at, image_message
+from meanshift_tracker_ros.nodes.support.wire import serialised_polygon, view_image
 from meanshift_tracker_ros.recordings import bag_writer
 from meanshift_tracker_ros.recordings.message_types import IMAGE, standard_types
 

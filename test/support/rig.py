@@ -6,7 +6,7 @@ from sensor_msgs.msg import Image, RegionOfInterest
 from std_msgs.msg import Float32, String
 
 from meanshift_tracker_ros.imaging.messages import stamp_of
-from meanshift_tracker_ros.nodes.conversions import header_at, image_message
+from meanshift_tracker_ros.nodes.support.conversions import header_at, image_message
 from meanshift_tracker_ros.targeting.messages import polygon_bounds
 
 from .graph import LATCHED

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from builtin_interfaces.msg import Time
 from std_msgs.msg import Header
 
-from ..imaging.box import Box
+from ...imaging.box import Box
 
 _LITTLE_ENDIAN = b"\0\1\0\0"
 

@@ -15,7 +15,7 @@ from rclpy.exceptions import ParameterException
 from rclpy.node import Node
 from rclpy.parameter import Parameter
 
-from ..settings import Setting, Settings
+from ...settings import Setting, Settings
 
 Group = TypeVar("Group", bound=Settings)
 

@@ -8,8 +8,8 @@ from geometry_msgs.msg import Point, PointStamped, PolygonStamped
 from rclpy.node import Node
 from sensor_msgs.msg import RegionOfInterest
 
-from .matching import MatchingSubscription
-from .spinning import DEEPEST_QUEUE
+from ..support.matching import MatchingSubscription
+from ..support.spinning import DEEPEST_QUEUE
 
 
 def optional_messages(package: str) -> Any:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import cv2
 
-LARGE_FRAMES_PROFILE = Path(__file__).with_name("fastdds_large_frames.xml")
+LARGE_FRAMES_PROFILE = Path(__file__).parents[1] / "fastdds_large_frames.xml"
 _PROFILE_VARIABLES = "FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE"
 _SHARED_MEMORY = Path("/dev/shm")
 # A container's default of 64 MB would fill up, which kills Fast DDS with a bus error.

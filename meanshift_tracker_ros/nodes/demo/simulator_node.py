@@ -19,19 +19,19 @@ from sensor_msgs.msg import Image, RegionOfInterest
 from std_msgs.msg import Float32, String
 from tqdm import tqdm
 
-from ..following.control import STOP, Command
-from ..imaging.messages import stamp_of
-from ..simulation.clips import FRAME_RATE
-from ..simulation.film import STRIDE, Film
-from ..simulation.robot import Robot
-from ..simulation.scenarios import RIGS, scenario
-from ..simulation.scoring import Score
-from ..simulation.settings import SimulationSettings
-from ..targeting.messages import polygon_bounds
-from .parameters import Parameters
-from .running import run
+from ...following.control import STOP, Command
+from ...imaging.messages import stamp_of
+from ...simulation.clips import FRAME_RATE
+from ...simulation.film import STRIDE, Film
+from ...simulation.robot import Robot
+from ...simulation.scenarios import RIGS, scenario
+from ...simulation.scoring import Score
+from ...simulation.settings import SimulationSettings
+from ...targeting.messages import polygon_bounds
+from ..support.parameters import Parameters
+from ..support.running import run
+from ..support.status import LATCHED
 from .simulated_camera import SimulatedCamera
-from .status import LATCHED
 
 PATIENCE = 120.0  # seconds without an answer
 COMMAND_PATIENCE = 2.0  # the follower may have reason to be silent

@@ -2,8 +2,8 @@
 
 from rclpy.node import Node
 
-from .matching import MatchingSubscription
-from .process import LARGE_FRAMES_PROFILE
+from ..support.matching import MatchingSubscription
+from ..support.process import LARGE_FRAMES_PROFILE
 
 _IMAGE_TYPES = {"sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage"}
 _TOPICS_NAMED = 5

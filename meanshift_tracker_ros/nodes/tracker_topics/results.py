@@ -6,11 +6,11 @@ from geometry_msgs.msg import PolygonStamped, PoseWithCovariance
 from rclpy.node import Node
 from std_msgs.msg import Float32, Header, String
 
-from ..targeting.requests import Detection
-from ..tracking.result import Result, State
-from .status import LATCHED
+from ...targeting.requests import Detection
+from ...tracking.result import Result, State
+from ..support.status import LATCHED
+from ..support.wire import serialised_polygon
 from .targets import optional_messages
-from .wire import serialised_polygon
 
 _QUEUE = 10
 _VISION = optional_messages("vision_msgs")

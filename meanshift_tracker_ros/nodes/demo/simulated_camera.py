@@ -4,11 +4,11 @@ from rclpy.node import Node
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CameraInfo, Image
 
-from ..imaging.messages import NANOSECONDS
-from ..simulation.camera import Camera
-from ..simulation.clips import FRAME_RATE
-from ..simulation.robot import LATENCY, Shot
-from .conversions import header_at, image_message
+from ...imaging.messages import NANOSECONDS
+from ...simulation.camera import Camera
+from ...simulation.clips import FRAME_RATE
+from ...simulation.robot import LATENCY, Shot
+from ..support.conversions import header_at, image_message
 
 FRAME = "camera_optical_frame"
 

@@ -7,7 +7,7 @@ from builtin_interfaces.msg import Time
 from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 
-from ..imaging.messages import NANOSECONDS
+from ...imaging.messages import NANOSECONDS
 
 
 def header_at(stamp: int, frame_id: str) -> Header:

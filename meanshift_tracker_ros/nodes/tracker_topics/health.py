@@ -7,12 +7,12 @@ from typing import Any
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rclpy.node import Node
 
-from ..imaging.frame import Frame
-from ..imaging.messages import NANOSECONDS, stamp_of
-from ..tracking.result import IDLE, Result
-from .complaints import MAX_LENGTH, Complaints
-from .lean import steady_timer
-from .matching import MatchingSubscription
+from ...imaging.frame import Frame
+from ...imaging.messages import NANOSECONDS, stamp_of
+from ...tracking.result import IDLE, Result
+from ..support.complaints import MAX_LENGTH, Complaints
+from ..support.lean import steady_timer
+from ..support.matching import MatchingSubscription
 from .silence import explain_silence
 
 REPORT_SECONDS = 1.0

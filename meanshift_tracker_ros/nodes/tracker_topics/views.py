@@ -12,13 +12,13 @@ from rclpy.node import Node
 from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 
-from ..imaging.box import Point
-from ..imaging.drawing import Trail, annotate
-from ..imaging.frame import Frame
-from ..meanshift.back_projection import back_project
-from ..tracking.result import Result
-from ..tracking.tracker import Tracker
-from .conversions import compressed_message, image_message
+from ...imaging.box import Point
+from ...imaging.drawing import Trail, annotate
+from ...imaging.frame import Frame
+from ...meanshift.back_projection import back_project
+from ...tracking.result import Result
+from ...tracking.tracker import Tracker
+from ..support.conversions import compressed_message, image_message
 
 _JPEG_OPTIONS = cv2.IMWRITE_JPEG_QUALITY, 80
 

@@ -9,11 +9,12 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, suppress
+from importlib.util import resolve_name
 from tempfile import TemporaryFile
 from typing import IO, Any
 
-from .isolation import private_graph_environment
-from .orphans import end_with_parent
+from ..support.isolation import private_graph_environment
+from ..support.orphans import end_with_parent
 
 _SECONDS_TO_STOP = 10
 
@@ -52,7 +53,8 @@ class PrivateGraph(ExitStack):
         parameters: dict[str, Any],
         log: IO[str] | None,
     ) -> subprocess.Popen[bytes]:
-        command = [sys.executable, "-m", f"{__package__}.{executable}", "--ros-args"]
+        module = resolve_name(f"..{executable}", __package__)
+        command = [sys.executable, "-m", module, "--ros-args"]
         command.append("--disable-external-lib-logs")
         # Domains are few, so two graphs may share one.
         namespace = f"/private_{os.getpid()}"

@@ -1,0 +1,1 @@
+"""The simulated robot, and the private graph that the demo runs it on."""

@@ -1,0 +1,1 @@
+"""What the nodes share: parameters, subscriptions, and the life of a process."""

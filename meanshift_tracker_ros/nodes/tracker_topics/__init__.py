@@ -1,0 +1,1 @@
+"""The parts of `tracker_node`, one for each group of its topics."""
