@@ -9,12 +9,12 @@ from unittest.mock import patch
 
 import cv2
 
+from benchmarks.support.footage import load_sequences
+from benchmarks.support.interruptions import clips_of, honesty
+from benchmarks.support.variants import VARIANTS, one_pass
 from meanshift_tracker_ros import Tracker
-from meanshift_tracker_ros.evaluation.interruptions import clips_of, honesty
 from meanshift_tracker_ros.evaluation.metrics import mean_scores
 from meanshift_tracker_ros.evaluation.peers import available_peers, make_peer
-from meanshift_tracker_ros.evaluation.sequences import load_sequences
-from meanshift_tracker_ros.evaluation.variants import VARIANTS, one_pass
 
 PEERS = "recipe", "kcf", "csrt"
 # Each part of the adaptive method, with what to put in its place.

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import cv2
 
+from benchmarks.support.footage import load_sequences
+from benchmarks.support.late_detector import run_with_detector
+from benchmarks.support.runs import run_tracker
 from meanshift_tracker_ros import Tracker
-from meanshift_tracker_ros.evaluation.late_detector import run_with_detector
 from meanshift_tracker_ros.evaluation.metrics import mean_scores, score
-from meanshift_tracker_ros.evaluation.sequences import load_sequences
-from meanshift_tracker_ros.evaluation.trace import run_tracker
 from meanshift_tracker_ros.targeting.pipeline import Pipeline
 from meanshift_tracker_ros.targeting.settings import TargetingSettings
 

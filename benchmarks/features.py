@@ -12,12 +12,12 @@ from types import SimpleNamespace
 import cv2
 import numpy as np
 
+from benchmarks.support.clips import clip
 from meanshift_tracker_ros import Frame, Tracker
 from meanshift_tracker_ros.evaluation.peers import make_peer
 from meanshift_tracker_ros.imaging.drawing import annotate
 from meanshift_tracker_ros.imaging.messages import NANOSECONDS, frame_from_message
 from meanshift_tracker_ros.nodes.support.process import tune_for_frames
-from meanshift_tracker_ros.simulation.clips import clip
 from meanshift_tracker_ros.targeting.pipeline import Pipeline
 from meanshift_tracker_ros.targeting.requests import BoxRequest, Detection, DetectionsRequest
 from meanshift_tracker_ros.targeting.settings import TargetingSettings

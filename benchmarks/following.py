@@ -13,13 +13,13 @@ from types import SimpleNamespace
 import cv2
 import numpy as np
 
+from benchmarks.support.closed_loop import follow
 from meanshift_tracker_ros import Tracker
 from meanshift_tracker_ros.following.depth import depth_from_message
 from meanshift_tracker_ros.following.lens import Lens
 from meanshift_tracker_ros.following.locator import DepthFrame, Locator, Sighting
 from meanshift_tracker_ros.following.settings import LocatorSettings
 from meanshift_tracker_ros.simulation.camera import Camera
-from meanshift_tracker_ros.simulation.closed_loop import follow
 from meanshift_tracker_ros.simulation.robot import Robot
 from meanshift_tracker_ros.simulation.scenarios import RIGS, Rig, scenario
 from meanshift_tracker_ros.simulation.scoring import TOLERANCE

@@ -17,11 +17,11 @@ from geometry_msgs.msg import PolygonStamped
 from sensor_msgs.msg import Image
 from std_msgs.msg import Header
 
+from benchmarks.support.clips import clip
 from meanshift_tracker_ros.imaging.messages import stamp_of
 from meanshift_tracker_ros.nodes.support.conversions import header_at, image_message
 from meanshift_tracker_ros.nodes.support.isolation import private_graph_environment
 from meanshift_tracker_ros.nodes.support.process import tune_for_frames, use_large_frames_profile
-from meanshift_tracker_ros.simulation.clips import clip
 
 STREAMS = {
     "480p": ((640, 480), 30),
@@ -55,7 +55,7 @@ def command_of(subject, box):
     if subject.startswith("ours"):
         node = "meanshift_tracker_ros.nodes.tracker_node"
         return [sys.executable, "-m", node, "--ros-args", "-p", f"initial_box:={','.join(box)}"]
-    return [sys.executable, str(Path(__file__).with_name("peer_nodes.py")), subject, *box]
+    return [sys.executable, "-m", "benchmarks.peer_nodes", subject, *box]
 
 
 def cpu_seconds(pid):

@@ -1,4 +1,4 @@
-"""What the offline commands cost: `python benchmarks/offline.py [FOOTAGE] [--gigabytes N]`.
+"""What the offline commands cost: `python -m benchmarks.offline [FOOTAGE] [--gigabytes N]`.
 
 FOOTAGE is a folder of annotated sequences; without it, the synthetic scene is used.
 """
@@ -20,14 +20,14 @@ from tempfile import TemporaryDirectory
 import cv2
 from rosbags.highlevel import AnyReader
 
+from benchmarks.support.clips import clip
+from benchmarks.support.footage import load_sequence
 from meanshift_tracker_ros import Tracker
 from meanshift_tracker_ros.cli.main import main as run_here
-from meanshift_tracker_ros.evaluation.sequences import load_sequence
 from meanshift_tracker_ros.nodes.support.process import tune_for_frames
 from meanshift_tracker_ros.recordings import bag_writer
 from meanshift_tracker_ros.recordings.sources import find_recordings
 from meanshift_tracker_ros.recordings.video_writer import VideoWriter
-from meanshift_tracker_ros.simulation.clips import clip
 
 COMMAND = shutil.which("meanshift-tracker", path=Path(sys.executable).parent) or "meanshift-tracker"
 SIZES = {"320x240": (320, 240), "720p": (1280, 720), "1080p": (1920, 1080), "4K": (3840, 2160)}

@@ -1,4 +1,4 @@
-"""What `node_cost.py` compares with: `python peer_nodes.py floor`, or `recipe X Y W H`."""
+"""What `node_cost` compares with: `-m benchmarks.peer_nodes floor`, or `recipe X Y W H`."""
 
 import contextlib
 import sys

@@ -10,11 +10,11 @@ import cv2
 import numpy as np
 from sklearn.cluster import MeanShift
 
+from benchmarks.support.clicks import best_square_iou, clicked_box, share_on_target
+from benchmarks.support.clips import clip
+from benchmarks.support.footage import load_sequences
 from meanshift_tracker_ros import Density, Frame, Tracker, find_modes, segment
-from meanshift_tracker_ros.evaluation.clicks import best_square_iou, clicked_box, share_on_target
-from meanshift_tracker_ros.evaluation.sequences import load_sequences
 from meanshift_tracker_ros.meanshift.surface import similarity_surface
-from meanshift_tracker_ros.simulation.clips import clip
 
 BANDWIDTHS = (1, 8), (2, 8), (4, 16), (8, 8), (16, 20)
 SIZES = (320, 240), (640, 480), (1280, 720), (1920, 1080), (3840, 2160)

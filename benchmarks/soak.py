@@ -7,10 +7,10 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 from geometry_msgs.msg import PointStamped, PolygonStamped
-from node_cost import resident_megabytes
 from sensor_msgs.msg import Image
 from std_srvs.srv import Trigger
 
+from benchmarks.node_cost import resident_megabytes
 from meanshift_tracker_ros.nodes.support.conversions import header_at
 from meanshift_tracker_ros.nodes.support.isolation import private_graph_environment
 

@@ -8,10 +8,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from benchmarks.support.footage import load_sequences
+from benchmarks.support.runs import run_tracker
 from meanshift_tracker_ros import Tracker
 from meanshift_tracker_ros.evaluation.peers import available_peers, make_peer
-from meanshift_tracker_ros.evaluation.sequences import load_sequences
-from meanshift_tracker_ros.evaluation.trace import run_tracker
 
 SIZES = {"640x480": (640, 480), "720p": (1280, 720), "1080p": (1920, 1080), "4K": (3840, 2160)}
 FRAMES, EVERY_NTH_SEQUENCE = 25, 4

@@ -1,15 +1,15 @@
-"""Draws the pictures of method.md from a synthetic scene: `python docs/images/draw_method.py`."""
+"""Draws the pictures of method.md from a synthetic scene: `python -m docs.images.draw_method`."""
 
 from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
 
+from benchmarks.support.clips import clip
+from benchmarks.support.runs import run_tracker
 from meanshift_tracker_ros import Tracker
-from meanshift_tracker_ros.evaluation.trace import run_tracker
 from meanshift_tracker_ros.imaging.drawing import annotate
 from meanshift_tracker_ros.imaging.frame import Frame
-from meanshift_tracker_ros.simulation.clips import clip
 from meanshift_tracker_ros.tracking.adaptive.model import Model
 from meanshift_tracker_ros.tracking.adaptive.structure import CELLS, answer, spectrum
 from meanshift_tracker_ros.tracking.result import State

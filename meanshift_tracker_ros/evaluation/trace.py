@@ -1,9 +1,6 @@
 """What one tracker said over a recording."""
 
 from array import array
-from collections.abc import Iterable
-from time import process_time
-from typing import Any, Protocol
 
 import numpy as np
 
@@ -14,14 +11,6 @@ _STATES = list(State)
 _ROW = np.dtype(
     [("frame", "d"), ("box", "d", 4), ("confidence", "d"), ("state", "d"), ("seconds", "d")]
 )
-
-
-class AnyTracker(Protocol):
-    """`Tracker`, or one of its peers."""
-
-    def init(self, frame: Any, box: Iterable[float]) -> Result: ...
-
-    def update(self, frame: Any) -> Result: ...
 
 
 class Trace:
@@ -67,16 +56,3 @@ class Trace:
     def _rows(self) -> np.ndarray:
         """A view, which is never handed out: the array cannot grow while one lives."""
         return np.frombuffer(self._values, _ROW)
-
-
-def run_tracker(tracker: AnyTracker, frames: Iterable[Any], box: Iterable[float]) -> Trace:
-    """One pass from `box` in the first frame, with no resets."""
-    trace = Trace()
-    for index, frame in enumerate(frames):
-        if index == 0:
-            trace.add(index, tracker.init(frame, box))
-            continue
-        began = process_time()
-        result = tracker.update(frame)
-        trace.add(index, result, process_time() - began)
-    return trace

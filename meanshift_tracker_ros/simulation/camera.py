@@ -14,6 +14,7 @@ import numpy as np
 
 from ..imaging.box import Point
 
+FRAME_RATE = 30
 NEAREST = 0.05  # metres; the camera sees nothing closer
 Window = tuple[slice, slice]
 

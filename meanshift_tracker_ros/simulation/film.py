@@ -9,7 +9,7 @@ from PIL import Image
 
 from ..imaging.box import Box, Point
 from ..imaging.drawing import STATE_COLOURS, TRUTH_COLOUR, Colour, annotate, draw_caption
-from .clips import FRAME_RATE
+from .camera import FRAME_RATE
 from .robot import RADIUS, Robot
 from .scene import PILLAR_WIDTH
 from .scoring import PERSON_RADIUS

@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..following.control import STOP, Command
-from .camera import Pose
-from .clips import FRAME_RATE
+from .camera import FRAME_RATE, Pose
 from .scenarios import Scenario
 from .scene import View
 

@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from ..imaging.box import Box
-from .clips import FRAME_RATE
+from .camera import FRAME_RATE
 from .robot import RADIUS, Robot
 from .scene import PILLAR_WIDTH
 

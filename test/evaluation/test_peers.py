@@ -1,8 +1,8 @@
 import pytest
 
+from benchmarks.support.runs import run_tracker
 from meanshift_tracker_ros.evaluation.metrics import score
 from meanshift_tracker_ros.evaluation.peers import available_peers, make_peer
-from meanshift_tracker_ros.evaluation.trace import run_tracker
 
 from support.footage import picture, true_box
 

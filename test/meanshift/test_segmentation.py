@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.support.clips import clip
 from meanshift_tracker_ros import Density, find_modes, segment
 from meanshift_tracker_ros.meanshift import segmentation
 from meanshift_tracker_ros.meanshift.segmentation import to_luv
-from meanshift_tracker_ros.simulation.clips import clip
 
 COLOURS = np.array([(200, 200, 200), (30, 30, 190), (90, 30, 10), (30, 30, 190)])
 

@@ -2,12 +2,12 @@ import csv
 
 import pytest
 
+from benchmarks.support.clips import clip
 from meanshift_tracker_ros import Box
 from meanshift_tracker_ros.cli.main import main
 from meanshift_tracker_ros.nodes.support.conversions import header_at
 from meanshift_tracker_ros.recordings import bag_writer
 from meanshift_tracker_ros.recordings.sources import open_recording
-from meanshift_tracker_ros.simulation.clips import clip
 
 from support.rig import NODE, Rig, box_in, image_of, polygon_message
 from support.scenes import stamp_at

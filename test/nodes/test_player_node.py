@@ -3,7 +3,7 @@ import numpy as np
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import Image
 
-from meanshift_tracker_ros.evaluation.sequences import load_sequence
+from benchmarks.support.footage import load_sequence
 from meanshift_tracker_ros.imaging.messages import frame_from_message, stamp_of
 from meanshift_tracker_ros.recordings import bag_writer
 

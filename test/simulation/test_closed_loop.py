@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from benchmarks.support.closed_loop import follow
 from meanshift_tracker_ros import Tracker
 from meanshift_tracker_ros.imaging.box import Box
-from meanshift_tracker_ros.simulation.closed_loop import follow
 from meanshift_tracker_ros.simulation.robot import Robot
 from meanshift_tracker_ros.simulation.scenarios import RIGS, scenario
 from meanshift_tracker_ros.tracking.result import IDLE, Result, State

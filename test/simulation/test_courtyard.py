@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from benchmarks.support.clips import PILLAR_FRAME, clip
 from meanshift_tracker_ros.simulation.camera import Camera, Pose
-from meanshift_tracker_ros.simulation.clips import PILLAR_FRAME, clip
 from meanshift_tracker_ros.simulation.people import HEIGHT, Person, Route
 from meanshift_tracker_ros.simulation.scene import Scene
 

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.support.clicks import best_square_iou, clicked_box, share_on_target
+from benchmarks.support.clips import clip
+from benchmarks.support.footage import load_sequences
 from meanshift_tracker_ros import Box, Frame, box_at
-from meanshift_tracker_ros.evaluation.clicks import best_square_iou, clicked_box, share_on_target
-from meanshift_tracker_ros.evaluation.sequences import load_sequences
-from meanshift_tracker_ros.simulation.clips import clip
 
 from support.scenes import BLUE, RED, picture
 

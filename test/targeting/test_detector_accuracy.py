@@ -1,6 +1,6 @@
-from meanshift_tracker_ros.evaluation.late_detector import run_with_detector
+from benchmarks.support.footage import load_sequences
+from benchmarks.support.late_detector import run_with_detector
 from meanshift_tracker_ros.evaluation.metrics import mean_scores, score
-from meanshift_tracker_ros.evaluation.sequences import load_sequences
 
 from support.feed import Feed
 

@@ -4,12 +4,12 @@ from statistics import fmean
 
 import pytest
 
+from benchmarks.support.clips import clip
+from benchmarks.support.footage import Sequence, load_sequences
+from benchmarks.support.interruptions import clips_of, honesty
+from benchmarks.support.variants import VARIANTS, one_pass
 from meanshift_tracker_ros import Tracker
-from meanshift_tracker_ros.evaluation.interruptions import clips_of, honesty
 from meanshift_tracker_ros.evaluation.metrics import mean_scores
-from meanshift_tracker_ros.evaluation.sequences import Sequence, load_sequences
-from meanshift_tracker_ros.evaluation.variants import VARIANTS, one_pass
-from meanshift_tracker_ros.simulation.clips import clip
 
 
 def synthetic(seed, **options):

@@ -5,8 +5,7 @@ from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CameraInfo, Image
 
 from ...imaging.messages import NANOSECONDS
-from ...simulation.camera import Camera
-from ...simulation.clips import FRAME_RATE
+from ...simulation.camera import FRAME_RATE, Camera
 from ...simulation.robot import LATENCY, Shot
 from ..support.conversions import header_at, image_message
 

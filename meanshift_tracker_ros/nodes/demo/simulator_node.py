@@ -21,7 +21,7 @@ from tqdm import tqdm
 
 from ...following.control import STOP, Command
 from ...imaging.messages import stamp_of
-from ...simulation.clips import FRAME_RATE
+from ...simulation.camera import FRAME_RATE
 from ...simulation.film import STRIDE, Film
 from ...simulation.robot import Robot
 from ...simulation.scenarios import RIGS, scenario

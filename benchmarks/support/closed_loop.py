@@ -3,16 +3,16 @@
 from contextlib import suppress
 from functools import partial
 
-from ..following.depth import DepthImage
-from ..following.follower import Follower
-from ..following.lens import Lens
-from ..following.locator import DepthFrame, Locator
-from ..following.settings import FollowerSettings, LocatorSettings
-from ..imaging.messages import NANOSECONDS
-from ..tracking.result import State
-from ..tracking.tracker import Tracker
-from .robot import Robot
-from .scoring import Outcome, Score
+from meanshift_tracker_ros.following.depth import DepthImage
+from meanshift_tracker_ros.following.follower import Follower
+from meanshift_tracker_ros.following.lens import Lens
+from meanshift_tracker_ros.following.locator import DepthFrame, Locator
+from meanshift_tracker_ros.following.settings import FollowerSettings, LocatorSettings
+from meanshift_tracker_ros.imaging.messages import NANOSECONDS
+from meanshift_tracker_ros.simulation.robot import Robot
+from meanshift_tracker_ros.simulation.scoring import Outcome, Score
+from meanshift_tracker_ros.tracking.result import State
+from meanshift_tracker_ros.tracking.tracker import Tracker
 
 
 def follow(robot: Robot, tracker: Tracker) -> Outcome:

@@ -5,10 +5,11 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from ..imaging.box import Box
-from .metrics import Scores, score
-from .sequences import Sequence
-from .trace import AnyTracker, run_tracker
+from meanshift_tracker_ros.evaluation.metrics import Scores, score
+from meanshift_tracker_ros.imaging.box import Box
+
+from .footage import Sequence
+from .runs import AnyTracker, run_tracker
 
 JITTER = 0.06
 

@@ -4,11 +4,12 @@ from collections import abc
 
 import numpy as np
 
-from ..imaging.box import Box, Point
-from ..targeting.click import box_at
-from ..tracking.tracker import Tracker
-from .sequences import Sequence
-from .trace import run_tracker
+from meanshift_tracker_ros.imaging.box import Box, Point
+from meanshift_tracker_ros.targeting.click import box_at
+from meanshift_tracker_ros.tracking.tracker import Tracker
+
+from .footage import Sequence
+from .runs import run_tracker
 
 
 def clicked_box(image: np.ndarray, point: Point) -> Box | None:

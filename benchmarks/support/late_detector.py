@@ -6,13 +6,14 @@ from time import process_time
 
 import numpy as np
 
-from ..imaging.box import Box
-from ..imaging.frame import Frame
-from ..imaging.messages import NANOSECONDS
-from ..targeting.pipeline import Pipeline
-from ..targeting.requests import BoxRequest, Detection, DetectionsRequest
-from .sequences import Sequence
-from .trace import Trace
+from meanshift_tracker_ros.evaluation.trace import Trace
+from meanshift_tracker_ros.imaging.box import Box
+from meanshift_tracker_ros.imaging.frame import Frame
+from meanshift_tracker_ros.imaging.messages import NANOSECONDS
+from meanshift_tracker_ros.targeting.pipeline import Pipeline
+from meanshift_tracker_ros.targeting.requests import BoxRequest, Detection, DetectionsRequest
+
+from .footage import Sequence
 
 FRAME_PERIOD = NANOSECONDS // 30
 DECOYS = 2

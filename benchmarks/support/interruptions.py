@@ -6,11 +6,12 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ..imaging.box import Box
-from ..tracking.result import State
-from .metrics import compare
-from .sequences import Sequence
-from .trace import AnyTracker, run_tracker
+from meanshift_tracker_ros.evaluation.metrics import compare
+from meanshift_tracker_ros.imaging.box import Box
+from meanshift_tracker_ros.tracking.result import State
+
+from .footage import Sequence
+from .runs import AnyTracker, run_tracker
 
 # A clip has PLAIN frames with the target, ABSENT without it, and PLAIN with it again.
 PLAIN, ABSENT = 20, 25

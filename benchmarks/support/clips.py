@@ -5,11 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .camera import Camera, Pose
-from .people import Outfit, Person, Route
-from .scene import Scene, View
+from meanshift_tracker_ros.simulation.camera import FRAME_RATE, Camera, Pose
+from meanshift_tracker_ros.simulation.people import Outfit, Person, Route
+from meanshift_tracker_ros.simulation.scene import Scene, View
 
-FRAME_RATE = 30
 PILLAR_FRAME, LOOK_ALIKE_FRAME = 60, 135
 _TRIPOD = np.array([10.0, 6.0])
 
