@@ -31,7 +31,6 @@ PARTS = {
     },
     "the search": {"search.TILES_PER_FRAME": 0},
     "the search beside a track": {"rethinking.LENGTH": 0},
-    "glances": {"pace.GLANCES": 0},
 }
 
 

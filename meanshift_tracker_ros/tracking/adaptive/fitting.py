@@ -23,9 +23,7 @@ def ramp(value: float, start: float, end: float) -> float:
     return min(max((value - start) / (end - start), 0.0), 1.0)
 
 
-def fit(
-    sighting: Sighting, frame: Frame, aspect: float, trust: float, frames: int
-) -> tuple[Box, Point]:
+def fit(sighting: Sighting, frame: Frame, aspect: float, trust: float) -> tuple[Box, Point]:
     """The box, and the logarithms of how much wider and higher it is than the sighting's."""
     model, close, box = sighting.model, sighting.close, sighting.box
     wider, higher = model.size.growth(close.sizes)
@@ -36,10 +34,10 @@ def fit(
         min(now - usual, OUTWARD_SHARE * (now - usual))
         for now, usual in zip(seen.growth, expected.growth, strict=True)
     )
-    scale = trust * (scale + say * OUTLINE_SCALE_GAIN * frames * (wider + higher) / 2)
-    shape = trust * (shape + say * OUTLINE_SHAPE_GAIN * frames * (wider - higher) / 2)
+    scale = trust * (scale + say * OUTLINE_SCALE_GAIN * (wider + higher) / 2)
+    shape = trust * (shape + say * OUTLINE_SHAPE_GAIN * (wider - higher) / 2)
     stretch = math.log(box.w / box.h / aspect)
-    shape -= min(frames * SHAPE_RETURN * (1 + STIFFNESS * stretch**2), 0.5) * stretch / 2
+    shape -= min(SHAPE_RETURN * (1 + STIFFNESS * stretch**2), 0.5) * stretch / 2
 
     x, y = box.centre
     x += say * OUTLINE_SHIFT_GAIN * (seen.shift[0] - expected.shift[0]) * box.w

@@ -78,14 +78,11 @@ class Memory:
         """1 if nothing in or around the box has moved against it of late."""
         return float(close.edges @ self._recent_edges)
 
-    def learned(
-        self, close: CloseUp, measured: Cues, trust: float, age: int, frames: int
-    ) -> "Memory":
+    def learned(self, close: CloseUp, measured: Cues, trust: float, age: int) -> "Memory":
         """While young it takes the plain mean of what it has seen."""
-        weight = trust * frames
-        new = self._blended(close, weight * max(TEMPLATE_RATE, 1 / (age + 5)))
-        rates = Cues(*[weight * max(USUAL_RATE, 1 / (age + 3))] * len(measured))._replace(
-            answer=weight * ANSWER_RATE, continuity=max(CONTINUITY_RATE, 1 / (age + 1))
+        new = self._blended(close, trust * max(TEMPLATE_RATE, 1 / (age + 5)))
+        rates = Cues(*[trust * max(USUAL_RATE, 1 / (age + 3))] * len(measured))._replace(
+            answer=trust * ANSWER_RATE, continuity=max(CONTINUITY_RATE, 1 / (age + 1))
         )
         steps = zip(self.usual, measured, rates, strict=True)
         new.usual = Cues(*[old + rate * (max(value, 0.05) - old) for old, value, rate in steps])

@@ -7,13 +7,11 @@ from ...imaging.frame import Frame
 from ..result import Result, State
 from ..settings import TrackerSettings
 from .doubt import Doubt, share_left_behind, trust_in
-from .field import Field
 from .fitting import fit
 from .history import History
 from .light import seen_in_other_colours, seen_in_other_light
 from .model import Model, Sighting
 from .motion import Motion
-from .pace import Pace
 from .picture import first_guess, model_of_picture
 from .proof import PROOF_CLEAR, PROOF_NEAR, proof_of, recognised_in
 from .recovery import Recovery
@@ -32,7 +30,7 @@ class Adaptive:
         self._track_from(box, PROOF_CLEAR)
 
     def _track_from(self, box: Box, proof: float) -> None:
-        self._motion, self._doubt, self._pace = Motion(box), Doubt(proof), Pace()
+        self._motion, self._doubt = Motion(box), Doubt(proof)
         self._rethinking = Rethinking()
         self._recovery: Recovery | None = None
 
@@ -42,8 +40,6 @@ class Adaptive:
         if better := self._rethinking.search_beside(self._motion.box, frame, self.settings):
             return self._resume(frame, better)
         field = self._model.field(frame, self._motion.expected(), self.settings)
-        if result := self._glance(frame, field):
-            return result
         candidates = self._model.examine(frame, field, self._motion.box)
         sighting = next((each for each in candidates if not self._is_bystander(frame, each)), None)
         if sighting is None:
@@ -59,34 +55,19 @@ class Adaptive:
         self._rethinking.consider(sighting, self._history.snapshot)
         return self._accept(frame, sighting)
 
-    def _glance(self, frame: Frame, field: Field) -> Result | None:
-        """Only move the box, if nothing else seems to have changed."""
-        path, size = field.modes[0].path, self._motion.box
-        if not self._pace.allows_glance(field) or not frame.bounds.contains(path[-1]):
-            return None
-        box = Box.around(path[-1], size.w, size.h)
-        confidence = self.confidence_at(frame, box.intersection(frame.bounds))
-        if not self._pace.try_glance(confidence):
-            return None
-        self._motion.move(box, frame)
-        self.path = path
-        return Result(self._motion.visible, confidence, State.TRACKING)
-
     def _is_bystander(self, frame: Frame, sighting: Sighting) -> bool:
         """Whether the box would leap to something that was seen beside the target."""
         snapshot = self._history.snapshot
         return bool(snapshot and snapshot.is_leap_aside(self._motion.box, sighting, frame))
 
     def _accept(self, frame: Frame, sighting: Sighting) -> Result:
-        trust, frames = trust_in(sighting.cues), self._pace.frames
-        box, growth = fit(sighting, frame, self._history.aspect, trust, frames)
-        self._model = sighting.model.learned(sighting, box, growth, trust, frames)
+        trust = trust_in(sighting.cues)
+        box, growth = fit(sighting, frame, self._history.aspect, trust)
+        self._model = sighting.model.learned(sighting, box, growth, trust)
         self._history.note(self._model, frame, box, sighting.cues)
         self._motion.move(box, frame)
         self.path = sighting.path
-        result = self._report(frame, State.TRACKING)
-        self._pace.looked(sighting, result.confidence, growth)
-        return result
+        return self._report(frame, State.TRACKING)
 
     def _lose(self) -> Recovery:
         history = self._history

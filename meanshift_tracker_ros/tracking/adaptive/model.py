@@ -108,17 +108,15 @@ class Model:
         """The best candidate near `expected`, of its size."""
         return self.examine(frame, self.field(frame, expected, settings), expected)[0]
 
-    def learned(
-        self, sighting: Sighting, box: Box, growth: Point, trust: float, frames: int
-    ) -> "Model":
-        """After so many `frames`, the last with the target in `box`. The parts take turns."""
+    def learned(self, sighting: Sighting, box: Box, growth: Point, trust: float) -> "Model":
+        """After a frame with the target in `box`. The parts take turns."""
         new, close = copy(self), sighting.close
-        new.age = age = self.age + frames
+        new.age = age = self.age + 1
         new._structures_turn, new.is_relit = not self._structures_turn, False
-        new.memory = self.memory.learned(close, sighting.measured, trust, age, frames)
-        # Twice the weight, since each learns at every other close look. A young model takes the
+        new.memory = self.memory.learned(close, sighting.measured, trust, age)
+        # Twice the weight, since each learns at every other frame. A young model takes the
         # plain mean, in which its first sight counts as 10, 30 or 8 frames.
-        weight = 2 * frames * trust * min(sighting.cues.answer, 1)
+        weight = 2 * trust * min(sighting.cues.answer, 1)
         if new._structures_turn:
             rate = weight * max(STRUCTURE_RATE, 1 / (age + 10))
             offset = sighting.field.offset_of(box.centre)
