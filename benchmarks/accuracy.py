@@ -30,7 +30,6 @@ PARTS = {
         "snapshot.LEAP": 0,
     },
     "the search": {"search.TILES_PER_FRAME": 0},
-    "the search beside a track": {"rethinking.LENGTH": 0},
 }
 
 

@@ -15,7 +15,6 @@ from .motion import Motion
 from .picture import first_guess, model_of_picture
 from .proof import PROOF_CLEAR, PROOF_NEAR, proof_of, recognised_in
 from .recovery import Recovery
-from .rethinking import Rethinking
 
 
 class Adaptive:
@@ -31,14 +30,11 @@ class Adaptive:
 
     def _track_from(self, box: Box, proof: float) -> None:
         self._motion, self._doubt = Motion(box), Doubt(proof)
-        self._rethinking = Rethinking()
         self._recovery: Recovery | None = None
 
     def update(self, frame: Frame) -> Result:
         if self._recovery:
             return self._search(frame, self._recovery)
-        if better := self._rethinking.search_beside(self._motion.box, frame, self.settings):
-            return self._resume(frame, better)
         field = self._model.field(frame, self._motion.expected(), self.settings)
         candidates = self._model.examine(frame, field, self._motion.box)
         sighting = next((each for each in candidates if not self._is_bystander(frame, each)), None)
@@ -52,7 +48,6 @@ class Adaptive:
             if share_left_behind(sighting) > 0:
                 recovery.bystanders.add(sighting)
             return self._search(frame, recovery)
-        self._rethinking.consider(sighting, self._history.snapshot)
         return self._accept(frame, sighting)
 
     def _is_bystander(self, frame: Frame, sighting: Sighting) -> bool:
@@ -92,7 +87,6 @@ class Adaptive:
         self._track_from(sighting.box, proof_of(sighting, frame))
         if seen_in_other_colours(sighting, frame):
             sighting = sighting.afresh(frame, self.settings)
-        self._rethinking.consider(sighting, self._history.snapshot, resumed=True)
         return self._accept(frame, sighting)
 
     def _report(self, frame: Frame, state: State) -> Result:
@@ -103,7 +97,6 @@ class Adaptive:
         moved = box != self._motion.visible
         self._motion.jump_to(box)
         if moved:
-            self._rethinking = Rethinking()
             self._history.reshape(self._motion.box)
         if self._recovery:
             self._recovery.move_to(self._motion.box if moved else self._recovery.last)
