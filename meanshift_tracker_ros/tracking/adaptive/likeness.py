@@ -1,11 +1,11 @@
 """How much a candidate looks like the target. Each cue counts relative to its usual value."""
 
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
 
 from .closeup import CloseUp, unit
-from .copies import copy
 from .hues import Hues
 
 COLOUR_SHARE, SILHOUETTE_SHARE = 0.38, 0.17

@@ -1,5 +1,6 @@
 """All that is known of the target's looks. Learning gives a new model and leaves the old one."""
 
+from copy import copy
 from typing import NamedTuple
 
 import cv2
@@ -9,7 +10,6 @@ from ...imaging.box import Box, Point
 from ...imaging.frame import Frame
 from ..settings import TrackerSettings
 from .closeup import CloseUp
-from .copies import copy
 from .features import blank_outside, describe, halved, is_mono
 from .field import Field, Mode, extent_in_cells
 from .hues import Hues

@@ -4,10 +4,11 @@ The close-up is pooled into parts as if the target were each of nine widths, and
 heights. A change of size shifts that series, which shows in the phase of its low frequencies.
 """
 
+from copy import copy
+
 import numpy as np
 
 from ...imaging.box import Point
-from .copies import copy
 from .palette import BOX_SAMPLES, CLOSE_SAMPLES
 
 # The logarithm of the ratio between neighbouring sizes.

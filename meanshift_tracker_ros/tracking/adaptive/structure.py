@@ -5,12 +5,12 @@ Answers are indexed from the window's corner: cell `CELLS / 2` is its centre.
 """
 
 import math
+from copy import copy
 
 import cv2
 import numpy as np
 
 from ...imaging.box import Point
-from .copies import copy
 
 CELLS = 32
 # The width of the wanted answer, and the reach of the filter, as shares of the target's sides.
