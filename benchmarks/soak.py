@@ -11,12 +11,12 @@ from sensor_msgs.msg import Image
 from std_srvs.srv import Trigger
 
 from benchmarks.node_cost import resident_megabytes
-from meanshift_tracker_ros.nodes.support.conversions import header_at
+from meanshift_tracker_ros.nodes.support.conversions import header_at, polygon_message
 from meanshift_tracker_ros.nodes.support.isolation import private_graph_environment
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "test"))
 from support.graph import Graph
-from support.rig import NODE, Rig, image_of, polygon_message
+from support.rig import NODE, Rig, image_of
 from support.scenes import box_of, picture, stamp_at, walk
 
 ROUND = 200

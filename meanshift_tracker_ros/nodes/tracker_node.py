@@ -25,7 +25,6 @@ from .support.matching import MatchingSubscription
 from .support.parameters import Parameters
 from .support.running import run
 from .support.settings import TrackerNodeSettings
-from .support.wire import view_image
 from .tracker_topics.health import Fault, Health
 from .tracker_topics.results import ResultPublishers
 from .tracker_topics.targets import subscribe_to_targets
@@ -81,7 +80,6 @@ class TrackerNode(ForgivingLifecycleNode, LeanNode):
     def _on_image(self, message: Any) -> None:
         began = time.perf_counter()
         try:
-            message = view_image(message) if isinstance(message, bytes) else message
             frame = frame_from_message(message)
         except ValueError as error:
             self._health.refuse_frame(str(error))
@@ -133,7 +131,7 @@ class TrackerNode(ForgivingLifecycleNode, LeanNode):
             # A remapping of `image` does not reach `image/compressed` by itself.
             topic = self.resolve_topic_name(topic).removesuffix("/compressed") + "/compressed"
             types.reverse()
-        self._camera = MatchingSubscription(self, types, topic, self._on_image, serialised=Image)
+        self._camera = MatchingSubscription(self, types, topic, self._on_image)
         self._health.watch(self._camera)
 
     def _close_camera(self) -> None:

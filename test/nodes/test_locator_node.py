@@ -7,11 +7,10 @@ from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 from std_msgs.msg import String
 
 from meanshift_tracker_ros.imaging.box import Box
-from meanshift_tracker_ros.nodes.support.conversions import header_at
+from meanshift_tracker_ros.nodes.support.conversions import header_at, polygon_message
 
 from support.graph import LATCHED
 from support.ranging import BOX, HEIGHT, WIDTH, K, depth_fields, legs
-from support.rig import polygon_message
 
 NODE = "meanshift_locator"
 

@@ -5,11 +5,11 @@ import pytest
 from benchmarks.support.clips import clip
 from meanshift_tracker_ros import Box
 from meanshift_tracker_ros.cli.main import main
-from meanshift_tracker_ros.nodes.support.conversions import header_at
+from meanshift_tracker_ros.nodes.support.conversions import header_at, polygon_message
 from meanshift_tracker_ros.recordings import bag_writer
 from meanshift_tracker_ros.recordings.sources import open_recording
 
-from support.rig import NODE, Rig, box_in, image_of, polygon_message
+from support.rig import NODE, Rig, box_in, image_of
 from support.scenes import stamp_at
 
 NAMED, SENT_AFTER = 4, 12

@@ -12,9 +12,13 @@ from std_srvs.srv import Trigger
 from meanshift_tracker_ros import Box
 from meanshift_tracker_ros.imaging.encodings import cv_bridge_crashes
 from meanshift_tracker_ros.imaging.messages import frame_from_message, stamp_of
-from meanshift_tracker_ros.nodes.support.conversions import compressed_message, header_at
+from meanshift_tracker_ros.nodes.support.conversions import (
+    compressed_message,
+    header_at,
+    polygon_message,
+)
 
-from support.rig import NODE, Outputs, Rig, box_in, image_of, is_on, polygon_message, roi, text_of
+from support.rig import NODE, Outputs, Rig, box_in, image_of, is_on, roi, text_of
 from support.scenes import BLUE, box_of, stamp_at, walk
 
 FIRST_BOX = text_of(box_of(0))

@@ -1,7 +1,7 @@
 """A tracker node in another process, with a camera that waits for each answer."""
 
 from diagnostic_msgs.msg import DiagnosticArray
-from geometry_msgs.msg import Point32, Polygon, PolygonStamped
+from geometry_msgs.msg import PolygonStamped
 from sensor_msgs.msg import Image, RegionOfInterest
 from std_msgs.msg import Float32, String
 
@@ -22,11 +22,6 @@ def text_of(box):
 def roi(box):
     x, y, w, h = map(round, box)
     return RegionOfInterest(x_offset=x, y_offset=y, width=w, height=h)
-
-
-def polygon_message(header, box):
-    points = [Point32(x=float(x), y=float(y)) for x, y in (box.corners if box else [])]
-    return PolygonStamped(header=header, polygon=Polygon(points=points))
 
 
 def image_of(index, pixels=None, encoding="bgr8", stamp=None):

@@ -4,9 +4,11 @@ from array import array
 
 import numpy as np
 from builtin_interfaces.msg import Time
+from geometry_msgs.msg import Point32, Polygon, PolygonStamped
 from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 
+from ...imaging.box import Box
 from ...imaging.messages import NANOSECONDS
 
 
@@ -14,6 +16,12 @@ def header_at(stamp: int, frame_id: str) -> Header:
     """A header from a stamp in nanoseconds."""
     seconds, nanoseconds = divmod(stamp, NANOSECONDS)
     return Header(stamp=Time(sec=seconds, nanosec=nanoseconds), frame_id=frame_id)
+
+
+def polygon_message(header: Header, box: Box | None) -> PolygonStamped:
+    """The box's four corners, or no points without a box."""
+    points = [Point32(x=float(x), y=float(y)) for x, y in (box.corners if box else [])]
+    return PolygonStamped(header=header, polygon=Polygon(points=points))
 
 
 def byte_array(data: np.ndarray) -> array:

@@ -18,7 +18,6 @@ class MatchingSubscription:
     Neither fixed choice works: a reliable subscriber hears nothing from a best-effort publisher,
     and a best-effort one loses the large frames of a reliable publisher. Of several message types,
     the first serves until a publisher offers another. `eager` looks often while nothing comes.
-    Messages of the type `serialised` arrive as bytes.
     """
 
     def __init__(
@@ -30,14 +29,13 @@ class MatchingSubscription:
         depth: int = 1,
         *,
         eager: bool = True,
-        serialised: type | None = None,
     ) -> None:
         self._node, self._name, self._callback, self._depth = node, topic, callback, depth
         types = message_types if isinstance(message_types, Sequence) else [message_types]
         self._types = {
             f"{each.__module__.split('.')[0]}/msg/{each.__name__}": each for each in types
         }
-        self._type, self._eager, self._serialised = types[0], eager, serialised
+        self._type, self._eager = types[0], eager
         self.topic = node.resolve_topic_name(topic)
         self._heard = False
         self._subscription: Any = None
@@ -76,7 +74,6 @@ class MatchingSubscription:
             self._receive,
             qos,
             event_callbacks=no_subscription_events(),
-            raw=message_type is self._serialised,
         )
 
     def _receive(self, message: Any) -> None:

@@ -8,8 +8,8 @@ from std_msgs.msg import Float32, Header, String
 
 from ...targeting.requests import Detection
 from ...tracking.result import Result, State
+from ..support.conversions import polygon_message
 from ..support.status import LATCHED
-from ..support.wire import serialised_polygon
 from .targets import optional_messages
 
 _QUEUE = 10
@@ -30,7 +30,7 @@ class ResultPublishers:
     def publish(self, header: Header, result: Result, target_id: str, target_class: str) -> None:
         """One frame's result, the box first."""
         tracking = result.state == State.TRACKING
-        self._bbox.publish(serialised_polygon(header, result.box if tracking else None))
+        self._bbox.publish(polygon_message(header, result.box if tracking else None))
         if self._confidence.get_subscription_count():
             self._confidence.publish(Float32(data=float(result.confidence)))
         if self._detections and self._detections.get_subscription_count():
