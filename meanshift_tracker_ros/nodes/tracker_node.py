@@ -8,7 +8,6 @@ from typing import Any
 
 from rclpy.lifecycle import TransitionCallbackReturn
 from sensor_msgs.msg import CompressedImage, Image
-from std_srvs.srv import Trigger
 
 from ..imaging.box import Box
 from ..imaging.messages import frame_from_message, stamp_of
@@ -27,7 +26,7 @@ from .support.running import run
 from .support.settings import TrackerNodeSettings
 from .tracker_topics.health import Fault, Health
 from .tracker_topics.results import ResultPublishers
-from .tracker_topics.targets import subscribe_to_targets
+from .tracker_topics.targets import TargetInputs
 from .tracker_topics.views import Views
 
 
@@ -54,8 +53,8 @@ class TrackerNode(ForgivingLifecycleNode, LeanNode):
         self._camera: MatchingSubscription | None = None
         self._applied = TrackerNodeSettings()
         self._apply(self._settings[TrackerNodeSettings])
-        subscribe_to_targets(self, self._views.topics, self._on_target)
-        self.create_service(Trigger, "~/reset", self._on_reset)
+        inputs = TargetInputs(self, self._views.topics, self._on_target)
+        inputs.serve("~/reset", self._on_reset)
         if self._applied.autostart:
             self.trigger_configure()
             self.trigger_activate()
@@ -97,11 +96,10 @@ class TrackerNode(ForgivingLifecycleNode, LeanNode):
             self._health.report(Fault.TARGET_REFUSED, str(error))
         self._results.publish_state(self._pipeline.result.state)
 
-    def _on_reset(self, _request: Any, response: Any) -> Any:
+    def _on_reset(self) -> tuple[bool, str]:
         self._pipeline.reset()
         self._results.publish_state(self._pipeline.result.state)
-        response.success, response.message = True, "the target is forgotten"
-        return response
+        return True, "the target is forgotten"
 
     def _reconfigure(self) -> None:
         self._apply(self._settings[TrackerNodeSettings])  # first, as it alone may refuse

@@ -2,6 +2,8 @@
 
 import itertools
 import signal
+import subprocess
+import sys
 
 import cv2
 import numpy as np
@@ -130,6 +132,30 @@ def test_targets_sent_before_a_reset_do_not_undo_it(graph):
     rig.process.process.send_signal(signal.SIGCONT)
     graph.wait_for(answer.done, "the reset")
     assert not rig.show(image_of(1)).polygon.points
+
+
+def test_a_message_that_rclpy_cannot_take_costs_only_that_message(graph):
+    program = """
+from std_msgs.msg import Header
+from meanshift_tracker_ros.nodes.executables import tracker
+def check(header, text, store=Header.frame_id.fset):  # as Humble does with broken text
+    assert text != "broken"
+    store(header, text)
+Header.frame_id = Header.frame_id.setter(check)
+tracker()"""
+    outputs, broken = Outputs(graph), image_of(0)
+    broken.header.frame_id = "broken"
+    options = "--ros-args", "-r", f"__ns:={graph.namespace}", "-p", f"initial_box:={FIRST_BOX}"
+    with subprocess.Popen([sys.executable, "-c", program, *options]) as node:
+        try:
+            camera = graph.publisher(Image, "image")
+            outputs.wait_until_connected()
+            camera.publish(broken)
+            assert outputs.wait_for_report(lambda _: True)["frames processed"] == "0"
+            graph.wait_for(lambda: outputs.boxes, meanwhile=lambda: camera.publish(image_of(0)))
+        finally:
+            node.terminate()
+    assert is_on(outputs.boxes[0], box_of(0))
 
 
 def test_without_autostart_it_waits_for_a_lifecycle_manager(graph):

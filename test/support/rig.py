@@ -104,7 +104,7 @@ class Rig(Outputs):
             self._publishers[topic] = self.graph.publisher(type(message), f"{NODE}/{topic}")
         self._publishers[topic].publish(message)
         self._publishers[topic].wait_for_all_acked()
-        # The node takes the messages that have come before it answers a request.
+        # The node takes a message that has come before it answers a request.
         self.set("use_sim_time", False)
 
     def set(self, name, value):

@@ -12,10 +12,6 @@ except ImportError:  # Humble
     from rclpy import qos_event as events
 
 
-def no_subscription_events() -> Any:
-    return events.SubscriptionEventCallbacks(use_default_callbacks=False)
-
-
 def steady_timer(node: Node, seconds: float, callback: Callable[[], None]) -> Any:
     """A timer that runs on while simulated time stands still."""
     return node.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
@@ -35,5 +31,7 @@ class LeanNode(Node):
         return super().create_publisher(*arguments, **options)
 
     def create_subscription(self, *arguments: Any, **options: Any) -> Any:
-        options.setdefault("event_callbacks", no_subscription_events())
+        options.setdefault(
+            "event_callbacks", events.SubscriptionEventCallbacks(use_default_callbacks=False)
+        )
         return super().create_subscription(*arguments, **options)

@@ -7,7 +7,7 @@ from typing import Any
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
-from .lean import no_subscription_events, steady_timer
+from .lean import steady_timer
 
 _SECONDS_BETWEEN_LOOKS = {"awaited": 0.1, "settled": 1.0}
 
@@ -38,7 +38,6 @@ class MatchingSubscription:
         self._type, self._eager = types[0], eager
         self.topic = node.resolve_topic_name(topic)
         self._heard = False
-        self._subscription: Any = None
         self._subscribe(*self._match())
         # Simulated time may stand still until the very publisher that this waits for starts.
         self._timer = steady_timer(node, _SECONDS_BETWEEN_LOOKS["awaited"], self._look)
@@ -46,6 +45,11 @@ class MatchingSubscription:
     @property
     def is_reliable(self) -> bool:
         return bool(self._qos.reliability == ReliabilityPolicy.RELIABLE)
+
+    @property
+    def _subscription(self) -> Any:
+        """Looked up, because `run` replaces one that has failed."""
+        return next((e for e in self._node.subscriptions if e.callback == self._receive), None)
 
     def destroy(self) -> None:
         self._node.destroy_timer(self._timer)
@@ -67,14 +71,7 @@ class MatchingSubscription:
 
     def _subscribe(self, message_type: type, qos: QoSProfile) -> None:
         self._type, self._qos = message_type, qos
-        # The default callbacks would warn of a mismatch that the next look cures.
-        self._subscription = self._node.create_subscription(
-            message_type,
-            self._name,
-            self._receive,
-            qos,
-            event_callbacks=no_subscription_events(),
-        )
+        self._node.create_subscription(message_type, self._name, self._receive, qos)
 
     def _receive(self, message: Any) -> None:
         self._heard = True
@@ -84,7 +81,6 @@ class MatchingSubscription:
         match = self._match()
         if match != (self._type, self._qos) or not self._subscription:
             self._node.destroy_subscription(self._subscription)
-            self._subscription = None
             # A process has one type for a topic, so another node in it may have to let go first.
             with suppress(RuntimeError):
                 self._subscribe(*match)

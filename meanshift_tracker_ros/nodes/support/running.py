@@ -2,15 +2,16 @@
 
 import signal
 import sys
+import traceback
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import suppress
 
 import rclpy
+from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
 from .process import tune_for_frames, use_large_frames_profile
-from .spinning import Spinner
 
 _STOP_SIGNALS = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
 # Python handles a signal only once the wait for messages returns.
@@ -37,10 +38,15 @@ def run(make_node: Callable[[], Node], *, publishes_images: bool = False) -> int
         except (ValueError, OSError, RuntimeError) as error:  # the last are rcl's bad names
             print(f"error: {error}", file=sys.stderr)
             return 2
+        executor = SingleThreadedExecutor()
+        executor.add_node(node)
         try:
-            with closing(Spinner(node)) as spinner:
-                while not signals:
-                    spinner.spin_once(_SIGNAL_LATENCY)
+            while not signals:
+                try:
+                    executor.spin_once(_SIGNAL_LATENCY)
+                except Exception:
+                    node.get_logger().error(traceback.format_exc(), throttle_duration_sec=5.0)
+                    _resubscribe(node)
         finally:
             node.destroy_node()
         return 0
@@ -49,3 +55,15 @@ def run(make_node: Callable[[], Node], *, publishes_images: bool = False) -> int
         for number in _STOP_SIGNALS:
             signal.signal(number, signal.SIG_IGN)
         rclpy.try_shutdown()
+
+
+def _resubscribe(node: Node) -> None:
+    """rclpy never again serves a subscription whose message it failed to take, nor its group."""
+    for each in list(node.subscriptions):
+        with suppress(AssertionError):  # another one holds the group, or none
+            each.callback_group.ending_execution(each)
+    for each in list(node.subscriptions):
+        if not node.executor.can_execute(each):
+            topic = each.topic_name
+            node.destroy_subscription(each)
+            node.create_subscription(each.msg_type, topic, each.callback, each.qos_profile)
