@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from rclpy.duration import Duration
-from rclpy.node import Node
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import Image
 
@@ -17,7 +16,7 @@ from ..imaging.messages import NANOSECONDS
 from ..recordings.shot import StampedFrame
 from ..recordings.sources import open_recording
 from .support.conversions import byte_array, header_at, image_message
-from .support.lean import steady_timer
+from .support.lean import LeanNode, steady_timer
 from .support.parameters import Parameters
 from .support.running import run
 from .support.settings import PlayerSettings
@@ -28,7 +27,7 @@ _WAITING_PERIOD = 0.05
 _SETTLING_SECONDS = 0.3
 
 
-class PlayerNode(Node):
+class PlayerNode(LeanNode):
     """A bag's raw images keep their encoding and header. It exits at the end, unless it loops."""
 
     def __init__(self, node_name: str = "meanshift_player", **options: Any) -> None:

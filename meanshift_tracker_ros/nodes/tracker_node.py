@@ -30,7 +30,7 @@ from .tracker_topics.targets import TargetInputs
 from .tracker_topics.views import Views
 
 
-class TrackerNode(ForgivingLifecycleNode, LeanNode):
+class TrackerNode(LeanNode, ForgivingLifecycleNode):
     """It reads the camera only while active, and keeps its target through every transition."""
 
     def __init__(self, node_name: str = "meanshift_tracker", **options: Any) -> None:

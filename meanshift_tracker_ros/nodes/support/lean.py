@@ -24,6 +24,11 @@ class LeanNode(Node):
     tracking.
     """
 
+    def __init__(self, node_name: str, **options: Any) -> None:
+        # The only public way to learn which parameters were given, misspelt ones too.
+        options["automatically_declare_parameters_from_overrides"] = True
+        super().__init__(node_name, **options)
+
     def create_publisher(self, *arguments: Any, **options: Any) -> Any:
         options.setdefault(
             "event_callbacks", events.PublisherEventCallbacks(use_default_callbacks=False)

@@ -18,6 +18,7 @@ from rclpy.parameter import Parameter
 from ...settings import Setting, Settings
 
 Group = TypeVar("Group", bound=Settings)
+_DECLARED_BY_RCLPY = {"use_sim_time", "start_type_description_service"}
 
 
 class Parameters:
@@ -36,13 +37,16 @@ class Parameters:
     ) -> None:
         self._on_change = on_change
         self._groups = {group: group() for group in groups}
+        given = node.get_parameters_by_prefix("").keys() - _DECLARED_BY_RCLPY
+        for name in given:
+            node.undeclare_parameter(name)
         initial = [
             _declare(node, name, declared, name in read_only)
             for group in groups
             for name, declared in group.declared().items()
         ]
         self._groups = self._with(initial)
-        _warn_of_typos(node, [each.name for each in initial])
+        _warn_of_typos(node, given, [each.name for each in initial])
         node.add_on_set_parameters_callback(self._set)
 
     def __getitem__(self, group: type[Group]) -> Group:
@@ -66,11 +70,11 @@ class Parameters:
         return SetParametersResult(successful=True)
 
 
-def _warn_of_typos(node: Node, names: list[str]) -> None:
+def _warn_of_typos(node: Node, given: set[str], names: list[str]) -> None:
     # Only of near misses, since a file for `/**` holds other nodes' parameters too.
-    for given in node._parameter_overrides.keys() - names:
-        for meant in get_close_matches(given, names, n=1, cutoff=0.85):
-            node.get_logger().warning(f"parameter {given} is ignored: did you mean {meant}?")
+    for name in given - set(names):
+        for meant in get_close_matches(name, names, n=1, cutoff=0.85):
+            node.get_logger().warning(f"parameter {name} is ignored: did you mean {meant}?")
 
 
 def _declare(node: Node, name: str, declared: Setting, read_only: bool) -> Parameter:
