@@ -25,9 +25,9 @@ from benchmarks.support.footage import load_sequence
 from meanshift_tracker_ros import Tracker
 from meanshift_tracker_ros.cli.main import main as run_here
 from meanshift_tracker_ros.nodes.support.process import tune_for_frames
-from meanshift_tracker_ros.recordings import bag_writer
-from meanshift_tracker_ros.recordings.sources import find_recordings
-from meanshift_tracker_ros.recordings.video_writer import VideoWriter
+from meanshift_tracker_ros.recordings.sources.opening import find_recordings
+from meanshift_tracker_ros.recordings.writers import bag_writer
+from meanshift_tracker_ros.recordings.writers.video_writer import VideoWriter
 
 COMMAND = shutil.which("meanshift-tracker", path=Path(sys.executable).parent) or "meanshift-tracker"
 SIZES = {"320x240": (320, 240), "720p": (1280, 720), "1080p": (1920, 1080), "4K": (3840, 2160)}
@@ -59,7 +59,7 @@ class Footage:
         return path
 
     def write_bag(self, path, length, storage="sqlite3", jpeg=False):
-        with bag_writer.BagWriter(path, storage) as bag:
+        with bag_writer.new_bag(path, storage) as write:
             for index, (bgr, box) in enumerate(self.play(length), 1):
                 head = bag_writer.header(index * PERIOD)
                 image = (
@@ -68,10 +68,10 @@ class Footage:
                     else bag_writer.image_message(head, bgr)
                 )
                 polygon = bag_writer.polygon_message(head, box)
-                bag.write("/image", index * PERIOD, image)
-                bag.write("/ground_truth", index * PERIOD, polygon)
+                write("/image", index * PERIOD, image)
+                write("/ground_truth", index * PERIOD, polygon)
                 if index == 1:
-                    bag.write("/meanshift_tracker/target_polygon", PERIOD + 1, polygon)
+                    write("/meanshift_tracker/target_polygon", PERIOD + 1, polygon)
         return path
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from meanshift_tracker_ros.imaging.box import Box
-from meanshift_tracker_ros.recordings.annotations import Labels, read_annotations
-from meanshift_tracker_ros.recordings.sources import find_recordings, open_recording
+from meanshift_tracker_ros.recordings.labels.otb import Labels, read_annotations
+from meanshift_tracker_ros.recordings.sources.opening import find_recordings, open_recording
 
 
 class Sequence(NamedTuple):

@@ -16,7 +16,7 @@ def main(argv: list[str] | None = None) -> int:
 
     before = signal.signal(signal.SIGINT, interrupt)
     try:
-        from ._commands import run_command
+        from .parser import run_command
 
         return run_command(sys.argv[1:] if argv is None else argv)
     except KeyboardInterrupt:

@@ -8,19 +8,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from ..recordings.annotations import Labels
-from ..recordings.ground_truth import Truth, TruthOptions, is_topic, read_boxes, read_truth
-from ..recordings.message_types import POLYGON
-from ..recordings.moment import Moment
-from ..recordings.recording import Recording, Warn
-from ..recordings.sources import open_recording
-from ..recordings.stamped_boxes import BOX_TYPES, StampedBoxes, read_stamped_boxes
+from ..recordings.labels.ground_truth import Truth, TruthOptions, is_topic, read_boxes, read_truth
+from ..recordings.labels.otb import Labels
+from ..recordings.labels.topics import BOX_TYPES, StampedBoxes, read_stamped_boxes
+from ..recordings.message_types import NODE_NAME, POLYGON
+from ..recordings.sources.moment import Moment
+from ..recordings.sources.opening import open_recording
+from ..recordings.sources.recording import Recording, Warn
 from ..targeting.requests import BoxRequest
 from ..tracking.result import State
-from .contenders import Contender, Kind, make_runners
+from .contenders import Contender, Kind, make_runner
 from .metrics import Scores, score
 from .replay import replay
-from .target import NODE_NAME, Target
+from .target import TargetChoice
 from .trace import Trace
 
 # Hears the share of a task that is done, and answers whether to go on.
@@ -37,7 +37,7 @@ class Plan(NamedTuple):
     name: str
     path: Path
     contenders: list[Contender]
-    target: Target = Target()
+    target: TargetChoice = TargetChoice()
     truth: TruthOptions = TruthOptions()
     topic: str | None = None
     fps: float | None = None
@@ -79,29 +79,35 @@ def assess(plan: Plan, progress: Progress = lambda _: True) -> Assessment:
             if each.kind is Kind.RECORDED and (boxes := _recorded(recording, each, plan.truth))
         }
         target = _target(recording, plan.target, found.labels)
-        runners = make_runners(plan.contenders, recorded, target, recording)
+        runners = {
+            each.name: make_runner(each, recorded.get(each.name), target, recording)
+            for each in plan.contenders
+            if each.name in recorded or each.kind is not Kind.RECORDED
+        }
         found.traces = {name: Trace() for name in runners}
         # A live tracker is not blamed for the time before it was given its target.
         begins = {name: _first_in_view(boxes.labels, 0) or 0 for name, boxes in recorded.items()}
         timed: set[str] = set()  # those past the frame that starts them, which is no update
         first = None
-        for shot, frame, results, seconds in replay(recording, target, list(runners.values())):
-            first = first or shot.without_image()
+        for image, frame, results, seconds in replay(recording, target, list(runners.values())):
+            first = first or image.without_pixels()
             # Bad frames were left out; they get the time of the next.
-            found.times.extend([shot.since(first)] * (shot.index + 1 - len(found.times)))
+            found.times.extend([image.since(first)] * (image.index + 1 - len(found.times)))
             for name, result, spent in zip(runners, results, seconds, strict=True):
-                if frame and shot.index >= begins.get(name, 0):
-                    found.traces[name].add(shot.index, result, spent if name in timed else math.nan)
+                if frame and image.index >= begins.get(name, 0):
+                    found.traces[name].add(
+                        image.index, result, spent if name in timed else math.nan
+                    )
                 if result.state is not State.IDLE and name not in recorded:
                     timed.add(name)
-            if not progress(shot.index / (recording.frame_count or math.inf)):
-                found.notes.append(f"interrupted at frame {shot.index}")
+            if not progress(image.index / (recording.frame_count or math.inf)):
+                found.notes.append(f"interrupted at frame {image.index}")
                 break
     return found
 
 
-def _target(recording: Recording, given: Target, labels: Labels) -> Target:
-    """The user's, else the first true box, else what the live tracker was told or first said."""
+def _target(recording: Recording, given: TargetChoice, labels: Labels) -> TargetChoice:
+    """The user's, else the first true box, else what the live tracker was told or said."""
     if given.is_named or not labels:
         if (target := given.found_in(recording)).is_named:
             return target
@@ -110,10 +116,10 @@ def _target(recording: Recording, given: Target, labels: Labels) -> Target:
                 "no target given: add --box x,y,w,h, or name its labels with --truth"
             )
         labels = read_stamped_boxes(recording, topic).labels
-    frame = _first_in_view(labels, next(recording.frames_from(given.start)).shot.index)
+    frame = _first_in_view(labels, next(recording.frames(given.start)).image.index)
     if frame is None or not (box := labels[frame]):
         raise ValueError(f"no box of the target is known from {given.start} on")
-    return Target(Moment(frame), BoxRequest(box))
+    return TargetChoice(Moment(frame), BoxRequest(box))
 
 
 def _first_in_view(labels: Labels, start: int) -> int | None:

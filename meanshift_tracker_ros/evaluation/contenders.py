@@ -5,14 +5,14 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 from ..imaging.frame import Frame
-from ..recordings.recording import Recording
-from ..recordings.shot import Shot
-from ..recordings.stamped_boxes import StampedBoxes
+from ..recordings.labels.topics import StampedBoxes
+from ..recordings.sources.recording import Recording
+from ..recordings.sources.stream import StoredImage
 from ..targeting.requests import Request
 from ..tracking.result import IDLE, Result, State
 from .peers import make_peer
 from .replay import OurRunner, Runner
-from .target import Target
+from .target import TargetChoice
 
 
 class Kind(Enum):
@@ -33,18 +33,14 @@ class Contender(NamedTuple):
 class PeerRunner:
     """OpenCV's trackers only take a box, so they start on the first one that ours tracks."""
 
-    def __init__(self, name: str, target: Target, recording: Recording) -> None:
+    def __init__(self, name: str, target: TargetChoice, recording: Recording) -> None:
         self._name, self._peer, self._warn = name, make_peer(name), recording.warn_once
         self._starter: OurRunner | None = OurRunner({}, target, recording)
 
-    def request(self, request: Request) -> None:
-        if self._starter:
-            self._starter.request(request)
-
-    def process(self, frame: Frame, shot: Shot) -> Result:
+    def process(self, frame: Frame, image: StoredImage, requests: list[Request]) -> Result:
         if not self._starter:
             return self._peer.update(frame)
-        box, _, state = self._starter.process(frame, shot)
+        box, _, state = self._starter.process(frame, image, requests)
         if state is State.TRACKING:
             self._starter = None
             try:
@@ -61,31 +57,20 @@ class RecordedRunner:
         self._boxes = boxes
         self._result = IDLE
 
-    def request(self, request: Request) -> None:
-        pass
-
-    def process(self, frame: Frame, shot: Shot) -> Result:  # noqa: ARG002
-        confidence = self._boxes.confidences.get(shot.index, math.nan)
-        if box := self._boxes.labels.get(shot.index):
+    def process(self, frame: Frame, image: StoredImage, _: list[Request]) -> Result:  # noqa: ARG002
+        confidence = self._boxes.confidences.get(image.index, math.nan)
+        if box := self._boxes.labels.get(image.index):
             self._result = Result(box, confidence, State.TRACKING)
-        elif shot.index in self._boxes.labels and self._result is not IDLE:
+        elif image.index in self._boxes.labels and self._result is not IDLE:
             self._result = Result(self._result.box, confidence, State.LOST)
         return self._result
 
 
-def make_runners(
-    contenders: list[Contender],
-    recorded: dict[str, StampedBoxes],
-    target: Target,
-    recording: Recording,
-) -> dict[str, Runner]:
-    """By name. A recorded contender whose boxes are not in `recorded` gets none."""
-    runners: dict[str, Runner] = {}
-    for name, kind, settings, _ in contenders:
-        if kind is Kind.OURS:
-            runners[name] = OurRunner(settings or {}, target, recording)
-        elif kind is Kind.OPENCV:
-            runners[name] = PeerRunner(name, target, recording)
-        elif name in recorded:
-            runners[name] = RecordedRunner(recorded[name])
-    return runners
+def make_runner(
+    who: Contender, recorded: StampedBoxes | None, target: TargetChoice, recording: Recording
+) -> Runner:
+    if recorded:
+        return RecordedRunner(recorded)
+    if who.kind is Kind.OPENCV:
+        return PeerRunner(who.name, target, recording)
+    return OurRunner(who.settings or {}, target, recording)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..recordings.annotations import Labels
+from ..recordings.labels.otb import Labels
 from ..tracking.result import State
 from .metrics import compare, intervals
 from .trace import Trace

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..imaging.box import Box
-from ..recordings.annotations import Labels
+from ..recordings.labels.otb import Labels
 from ..tracking.result import State
 from .trace import Trace
 

@@ -8,11 +8,11 @@ from typing import Any
 
 import yaml
 
-from ..recordings.recording import Warn
+from ..recordings.message_types import NODE_NAME
+from ..recordings.sources.recording import Warn
 from ..recordings.text import read_text
 from ..targeting.settings import TargetingSettings
 from ..tracking.settings import TrackerSettings
-from .target import NODE_NAME
 
 _GROUPS = TrackerSettings, TargetingSettings
 _DECLARED = {name: each for group in _GROUPS for name, each in group.declared().items()}

@@ -6,8 +6,8 @@ from time import thread_time
 from typing import Any, NamedTuple, Protocol
 
 from ..imaging.frame import Frame
-from ..recordings.recording import Recording
-from ..recordings.shot import Message, Shot
+from ..recordings.sources.recording import Recording
+from ..recordings.sources.stream import BagMessage, StoredImage
 from ..targeting.messages import request_from_message
 from ..targeting.pipeline import Pipeline
 from ..targeting.requests import Request
@@ -15,21 +15,21 @@ from ..targeting.settings import TargetingSettings
 from ..tracking.result import IDLE, Result
 from ..tracking.settings import TrackerSettings
 from ..tracking.tracker import Tracker
-from .target import Target
+from .target import TargetChoice
 
 
 class Runner(Protocol):
     """One tracker in a replay."""
 
-    def request(self, request: Request) -> None: ...
-
-    def process(self, frame: Frame, shot: Shot) -> Result: ...
+    def process(self, frame: Frame, image: StoredImage, requests: list[Request]) -> Result: ...
 
 
 class OurRunner:
     """A refused `target.request` is an error; a refused recorded one is only reported."""
 
-    def __init__(self, settings: dict[str, Any], target: Target, recording: Recording) -> None:
+    def __init__(
+        self, settings: dict[str, Any], target: TargetChoice, recording: Recording
+    ) -> None:
         self.tracker = Tracker(**TrackerSettings.picked_from(settings))
         targeting = TargetingSettings(**TargetingSettings.picked_from(settings))
         if not target.may_name_past_frames(recording):
@@ -43,11 +43,10 @@ class OurRunner:
         if target.picture is not None:
             self._pipeline.start_from_picture(target.picture)
 
-    def request(self, request: Request) -> None:
-        self._pipeline.request(request)
-
-    def process(self, frame: Frame, shot: Shot) -> Result:
-        result = self._pipeline.process(frame, shot.stamp)
+    def process(self, frame: Frame, image: StoredImage, requests: list[Request]) -> Result:
+        for request in requests:
+            self._pipeline.request(request)
+        result = self._pipeline.process(frame, image.stamp)
         while self._refusals:
             if self._must_start:
                 raise ValueError(self._refusals[0])
@@ -59,7 +58,7 @@ class OurRunner:
 class Step(NamedTuple):
     """Each runner's result and CPU seconds. Before the start, `frame` is not decoded."""
 
-    shot: Shot
+    image: StoredImage
     frame: Frame | None
     results: list[Result]
     seconds: list[float]
@@ -69,29 +68,27 @@ class Step(NamedTuple):
         return self.results[0]
 
 
-def replay(recording: Recording, target: Target, runners: Sequence[Runner]) -> Iterator[Step]:
+def replay(recording: Recording, target: TargetChoice, runners: Sequence[Runner]) -> Iterator[Step]:
     """A step for each readable frame. Recorded targets act in bag order, from the start on."""
-    waiting: list[Message] = []
+    waiting: list[BagMessage] = []
     for each in recording.decoded(target.topics, target.start):
-        if isinstance(each, Message):
+        if isinstance(each, BagMessage):
             waiting.append(each)
             continue
         messages, waiting = waiting, []
-        if isinstance(each, Shot):
+        if isinstance(each, StoredImage):
             yield Step(each, None, [IDLE] * len(runners), [0.0] * len(runners))
             continue
         requests = list(_requests(messages, recording))
-        step = Step(each.shot, each.frame, [], [])
+        step = Step(each.image, each.frame, [], [])
         for runner in runners:
             began = thread_time()
-            for request in requests:
-                runner.request(request)
-            step.results.append(runner.process(each.frame, each.shot))
+            step.results.append(runner.process(each.frame, each.image, requests))
             step.seconds.append(thread_time() - began)
         yield step
 
 
-def _requests(messages: list[Message], recording: Recording) -> Iterator[Request]:
+def _requests(messages: list[BagMessage], recording: Recording) -> Iterator[Request]:
     for message in messages:
         try:
             yield request_from_message(message.content)

@@ -9,7 +9,7 @@ from string import Template
 
 from ..imaging.drawing import STATE_COLOURS, TRUTH_COLOUR
 from . import plots
-from .assessment import Assessment
+from .assessment import Assessment, Progress
 from .failures import longest
 from .metrics import Scores
 from .summary import cells, describe, known_columns, overall, trouble
@@ -42,7 +42,7 @@ def page(assessments: Sequence[Assessment], sections: Sequence[str]) -> str:
     )
 
 
-def section(assessment: Assessment) -> str:
+def section(assessment: Assessment, _: Progress) -> str:
     """A recording's plots and pictures: the slow part of the page."""
     if not any(assessment.traces.values()):
         return ""
@@ -50,13 +50,13 @@ def section(assessment: Assessment) -> str:
     timeline = plots.timeline(assessment.traces, assessment.labels, colours)
     parts = [_image(timeline, "Overlap, confidence and lost spells over time"), _key(assessment)]
     for name in assessment.traces:
-        figures = "".join(
+        shown = "".join(
             f"<figure>{_image(each.jpeg, each.what, 'jpeg')}"
             f"<figcaption><b>{each.what}</b> {each.when}</figcaption></figure>"
             for each in pictures
             if each.tracker == name
         )
-        parts.append(f'<h3>{_tracker(name, colours)}</h3><div class="pictures">{figures}</div>')
+        parts.append(f'<h3>{_tracker(name, colours)}</h3><div class="pictures">{shown}</div>')
         parts.append(_spells(assessment, name))
     return "\n".join(parts)
 

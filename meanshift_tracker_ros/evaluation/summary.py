@@ -10,7 +10,6 @@ from .failures import Spell, failures, longest, lost_spells
 from .metrics import Scores, mean_scores
 
 SPELLS_LISTED = TRUTHS_LISTED = 5
-_NAME_COLUMNS = 2  # aligned left, and the figures right
 
 
 class Column(NamedTuple):
@@ -91,11 +90,10 @@ def as_json(assessments: Sequence[Assessment]) -> str:
 
 
 def _aligned(rows: list[list[str]]) -> list[str]:
-    columns = []
-    for number, column in enumerate(zip(*rows, strict=True)):
-        pad, width = str.ljust if number < _NAME_COLUMNS else str.rjust, max(map(len, column))
-        columns.append([pad(cell, width) for cell in column])
-    return ["  ".join(row) for row in zip(*columns, strict=True)]
+    """The two names left, and the figures right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    styles = [f"{'<' if number < 2 else '>'}{width}" for number, width in enumerate(widths)]
+    return ["  ".join(map(format, row, styles)) for row in rows]
 
 
 def _trouble_lines(assessment: Assessment) -> list[str]:

@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 from ..imaging.frame import Frame
 from ..recordings import message_types as types
-from ..recordings.moment import BEGINNING, Moment
-from ..recordings.recording import Recording
+from ..recordings.sources.moment import BEGINNING, Moment
+from ..recordings.sources.recording import Recording
 from ..targeting.requests import Request
 
-NODE_NAME = "meanshift_tracker"
 # The node's target inputs, by the last part of their names.
 _INPUTS = {
     "target": (types.REGION,),
@@ -20,7 +19,7 @@ _UNSTAMPED_TYPES = types.REGION, types.POINT
 _TARGET_TYPES = {types.POINT, *(kind for kinds in _INPUTS.values() for kind in kinds)}
 
 
-class Target(NamedTuple):
+class TargetChoice(NamedTuple):
     """A `request` for the frame at `start`, a `picture` to look for, or recorded `topics`."""
 
     start: Moment = BEGINNING
@@ -35,7 +34,7 @@ class Target(NamedTuple):
     def may_name_past_frames(self, recording: Recording) -> bool:
         return any(recording.topics[each] not in _UNSTAMPED_TYPES for each in self.topics)
 
-    def found_in(self, recording: Recording) -> "Target":
+    def found_in(self, recording: Recording) -> "TargetChoice":
         """With its topics as the bag spells them or, if nothing is named, the node's inputs."""
         if not self.is_named:
             return self._replace(topics=recorded_inputs(recording))
@@ -50,7 +49,7 @@ def recorded_inputs(recording: Recording) -> tuple[str, ...]:
         node, _, name = topic.rpartition("/")
         if kind in _INPUTS.get(name, ()):
             by_node.setdefault(node, []).append(topic)
-    ours = [topics for node, topics in by_node.items() if node.endswith(NODE_NAME)]
+    ours = [topics for node, topics in by_node.items() if node.endswith(types.NODE_NAME)]
     nodes = ours or list(by_node.values())
     inputs = [topic for topics in nodes for topic in topics]
     if len(nodes) > 1:

@@ -32,14 +32,14 @@ def thumbnails(assessment: Assessment) -> list[Thumbnail]:
     missing = {spell.first for _, spell in wanted}
     pictures: dict[tuple[str, Spell], bytes] = {}
     with assessment.plan.open(lambda _: None) as recording:
-        shots = (shot for shot in recording.shots() if shot.index in missing)
-        while missing and (shot := next(shots, None)):
-            missing.remove(shot.index)
-            frame, truth = shot.frame(), assessment.labels.get(shot.index)
+        images = (image for image in recording.images() if image.index in missing)
+        while missing and (image := next(images, None)):
+            missing.remove(image.index)
+            frame, truth = image.frame(), assessment.labels.get(image.index)
             for name, spell in wanted:
-                if spell.first == shot.index:
+                if spell.first == image.index:
                     trace = assessment.traces[name]
-                    result = trace[int(np.searchsorted(trace.frames, shot.index))]
+                    result = trace[int(np.searchsorted(trace.frames, image.index))]
                     pictures[name, spell] = _picture(frame, result, truth)
     return [
         Thumbnail(name, spell.what, describe(spell, assessment), pictures[name, spell])

@@ -13,8 +13,8 @@ from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import Image
 
 from ..imaging.messages import NANOSECONDS
-from ..recordings.shot import StampedFrame
-from ..recordings.sources import open_recording
+from ..recordings.sources.opening import open_recording
+from ..recordings.sources.stream import DecodedImage
 from .support.conversions import byte_array, header_at, image_message
 from .support.lean import LeanNode, steady_timer
 from .support.parameters import Parameters
@@ -81,8 +81,8 @@ class PlayerNode(LeanNode):
         for each in self._recording.frames():
             message = self._message(each)
             if previous and not self._recording.live:
-                due += max(each.shot.since(previous), 0) / self._settings.rate
-            previous = each.shot
+                due += max(each.image.since(previous), 0) / self._settings.rate
+            previous = each.image
             # When behind, slow down instead of sending a burst that subscribers would drop.
             due = max(due, time.monotonic() - _WAITING_PERIOD)
             yield due - time.monotonic()
@@ -90,12 +90,12 @@ class PlayerNode(LeanNode):
                 self._clock_out.publish(Clock(clock=message.header.stamp))
             self._images.publish(message)
 
-    def _message(self, stamped: StampedFrame) -> Image:
-        shot = stamped.shot if self._recording.live else stamped.shot.stamped_for_ros()
-        frame_id = shot.message.header.frame_id if shot.message else self._settings.frame_id
-        header = header_at(shot.stamp, frame_id)
-        if layout := shot.layout:
-            return Image(header=header, data=byte_array(shot.message.data), **layout)
+    def _message(self, stamped: DecodedImage) -> Image:
+        image = stamped.image if self._recording.live else stamped.image.stamped_for_ros()
+        frame_id = image.message.header.frame_id if image.message else self._settings.frame_id
+        header = header_at(image.stamp, frame_id)
+        if layout := image.layout:
+            return Image(header=header, data=byte_array(image.message.data), **layout)
         return image_message(header, stamped.frame.bgr(), "bgr8")
 
 

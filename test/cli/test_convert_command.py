@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from meanshift_tracker_ros.imaging.messages import frame_from_message, stamp_of
-from meanshift_tracker_ros.recordings.ground_truth import TruthOptions, read_truth
-from meanshift_tracker_ros.recordings.sources import open_recording
+from meanshift_tracker_ros.recordings.labels.ground_truth import TruthOptions, read_truth
+from meanshift_tracker_ros.recordings.sources.opening import open_recording
 
 from support import footage
 from support.footage import LENGTH, read_messages, true_box, write_sequence
@@ -19,7 +19,7 @@ def test_a_sequence_keeps_its_pixels_and_its_labels(command, tmp_path, options):
         labels, frames = read_truth(bag, TruthOptions()).labels, list(bag.frames())
     assert labels == {index: None if index == 7 else true_box(index) for index in range(LENGTH)}
     assert np.array_equal(frames[-1].frame.bgr(), footage.picture(LENGTH - 1))
-    assert frames[0].shot.stamp > 0
+    assert frames[0].image.stamp > 0
 
 
 def test_a_video_takes_one_based_labels_and_a_topic(command, tmp_path):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from meanshift_tracker_ros.recordings import bag_writer
+from meanshift_tracker_ros.recordings.writers import bag_writer
 
 from support import footage
 from support.commands import finished, spawn

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from meanshift_tracker_ros import Frame, Tracker
-from meanshift_tracker_ros.cli import _explain_figure
+from meanshift_tracker_ros.cli.plots import explain
 
 from support.commands import box_of, csv_rows
 from support.scenes import box_of as true_box
@@ -17,7 +17,7 @@ TARGET = "walk", "--box", ",".join(map(str, true_box(20)))
 @pytest.fixture(autouse=True)
 def footage(tmp_path, monkeypatch):
     """Six frames of a walk, then four without the target."""
-    monkeypatch.setattr(_explain_figure, "POSITIONS_PER_SIDE", 12)
+    monkeypatch.setattr(explain, "POSITIONS_PER_SIDE", 12)
     (tmp_path / "walk").mkdir()
     for index in range(10):
         image = walk(20 + index) if index < 6 else picture()
@@ -48,7 +48,7 @@ def test_the_figure_shows_the_trackers_own_numbers():
     tracker, frame = Tracker(method="classic"), walk(23)
     tracker.init(walk(20), true_box(20))
     tracker.update(frame)
-    *panels, _key = _explain_figure.draw(tracker, Frame.of(frame), "").axes
+    *panels, _key = explain.draw(tracker, Frame.of(frame), "").axes
     _, weights, histograms, wide, close = panels
     assert all(each.get_title() and each.get_xlabel() and each.get_ylabel() for each in panels)
     shown = weights.images[0].get_array()

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from meanshift_tracker_ros.evaluation import report
-from meanshift_tracker_ros.recordings.pictures import Pictures
-from meanshift_tracker_ros.recordings.shot import Shot
+from meanshift_tracker_ros.recordings.sources.image_folder import ImageFolder
+from meanshift_tracker_ros.recordings.sources.stream import StoredImage
 
 from support.commands import csv_rows
 from support.footage import FIRST_BOX, LENGTH, read_messages, write_sequence
@@ -20,14 +20,14 @@ def walk(tmp_path):
 
 @pytest.fixture
 def ctrl_c_at_frame_5(monkeypatch):
-    decode = Shot.frame
+    decode = StoredImage.frame
 
-    def frame(shot):
-        if shot.index == 5:
+    def frame(image):
+        if image.index == 5:
             os.kill(os.getpid(), signal.SIGINT)
-        return decode(shot)
+        return decode(image)
 
-    monkeypatch.setattr(Shot, "frame", frame)
+    monkeypatch.setattr(StoredImage, "frame", frame)
 
 
 def test_track_keeps_the_older_files_and_each_partial_result(command, walk, ctrl_c_at_frame_5):
@@ -50,7 +50,7 @@ def test_convert_keeps_the_older_bag(command, walk, request):
 
 
 def test_ctrl_c_is_the_proper_end_of_a_live_stream(command, walk, ctrl_c_at_frame_5, monkeypatch):
-    monkeypatch.setattr(Pictures, "live", True)
+    monkeypatch.setattr(ImageFolder, "live", True)
     Path("track.csv").write_text("older")
     command("track", walk, "--box", FIRST_BOX, "--force")
     assert len(csv_rows()) == 6

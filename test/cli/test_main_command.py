@@ -1,6 +1,6 @@
 import pytest
 
-from meanshift_tracker_ros.cli._commands import COMMANDS
+from meanshift_tracker_ros.cli.parser import COMMANDS
 
 from support.commands import finished, spawn
 from support.footage import FIRST_BOX, write_bag, write_video

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from meanshift_tracker_ros import segment
-from meanshift_tracker_ros.cli._segment_figure import draw
+from meanshift_tracker_ros.cli.plots.segment import draw
 from meanshift_tracker_ros.imaging.frame import Frame
 
 from support.scenes import walk

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from meanshift_tracker_ros import Box, Tracker
-from meanshift_tracker_ros.recordings import bag_writer
-from meanshift_tracker_ros.recordings.sources import open_recording
+from meanshift_tracker_ros.recordings.sources.opening import open_recording
+from meanshift_tracker_ros.recordings.writers import bag_writer
 from meanshift_tracker_ros.targeting.messages import polygon_bounds
 
 from support import footage

@@ -5,7 +5,7 @@ from sensor_msgs.msg import Image
 
 from benchmarks.support.footage import load_sequence
 from meanshift_tracker_ros.imaging.messages import frame_from_message, stamp_of
-from meanshift_tracker_ros.recordings import bag_writer
+from meanshift_tracker_ros.recordings.writers import bag_writer
 
 from support.replay import WALK_BOXES, assert_followed, write_bag
 from support.rig import Outputs, text_of
@@ -35,11 +35,9 @@ def test_real_footage_comes_out_as_boxes_on_the_target(graph, tmp_path, sequence
 
 def test_a_loop_repeats_the_images_with_their_encoding_and_clock(graph, tmp_path):
     grey = walk(0)[..., 1]
-    with bag_writer.BagWriter(tmp_path / "bag") as bag:
+    with bag_writer.new_bag(tmp_path / "bag") as write:
         for stamp in stamp_at(0), stamp_at(1):
-            bag.write(
-                "/a", stamp, bag_writer.image_message(bag_writer.header(stamp), grey, "mono8")
-            )
+            write("/a", stamp, bag_writer.image_message(bag_writer.header(stamp), grey, "mono8"))
     images, clock = graph.listen(Image, "image"), graph.listen(Clock, "clock")
     graph.start(
         "player_node",

@@ -5,9 +5,9 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from meanshift_tracker_ros.imaging.box import Box
-from meanshift_tracker_ros.recordings import track_csv
-from meanshift_tracker_ros.recordings.annotations import read_annotations
-from meanshift_tracker_ros.recordings.shot import Shot
+from meanshift_tracker_ros.recordings.labels import track_csv
+from meanshift_tracker_ros.recordings.labels.otb import read_annotations
+from meanshift_tracker_ros.recordings.sources.stream import StoredImage
 from meanshift_tracker_ros.tracking.result import IDLE, Result, State
 
 A, B = Box(1, 2, 30, 40), Box(5.5, 6, 30, 40)
@@ -93,7 +93,7 @@ def test_another_encoding_is_named(saved, encoding):
 def test_tracks_own_csv_reads_back_as_labels(saved, rows):
     lines = [
         track_csv.row(
-            Shot(frame, -frame, 0), IDLE if state is State.IDLE else Result(box, 1, state)
+            StoredImage(frame, -frame, 0), IDLE if state is State.IDLE else Result(box, 1, state)
         )
         for frame, (box, state) in rows.items()
     ]

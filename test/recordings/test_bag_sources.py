@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 import pytest
 
-from meanshift_tracker_ros.recordings import bag_writer
-from meanshift_tracker_ros.recordings.sources import find_recordings, open_recording
+from meanshift_tracker_ros.recordings.sources.opening import find_recordings, open_recording
+from meanshift_tracker_ros.recordings.writers import bag_writer
 
 from support import footage
 from support.footage import LENGTH, images, write_bag, write_ros1_bag
@@ -17,8 +17,8 @@ def read(source, topic=None):
     """The numbers of the frames that came back intact, and the warnings."""
     warnings, found = [], []
     with open_recording(source, topic, warn=warnings.append) as recording:
-        for shot, frame in recording.frames():
-            index = (shot.stamp - footage.EPOCH) // footage.PERIOD
+        for image, frame in recording.frames():
+            index = (image.stamp - footage.EPOCH) // footage.PERIOD
             if np.array_equal(frame.bgr(), footage.picture(index)):
                 found.append(index)
     return found, warnings
@@ -158,7 +158,7 @@ def test_several_image_topics_are_listed_and_one_can_be_chosen(tmp_path):
     assert read(bag, "right") == (list(range(5)), [])
 
 
-def test_a_bag_without_images_lists_what_it_has(tmp_path):
+def test_a_bag_without_pixelss_lists_what_it_has(tmp_path):
     bag = write_bag(tmp_path / "bag", footage.polygons("/boxes", {0: None}))
     with pytest.raises(ValueError, match="no images; its topics: /boxes"):
         read(bag)

@@ -1,8 +1,8 @@
 import pytest
 
 from meanshift_tracker_ros.imaging.box import Box
-from meanshift_tracker_ros.recordings.ground_truth import TruthOptions, read_truth
-from meanshift_tracker_ros.recordings.sources import open_recording
+from meanshift_tracker_ros.recordings.labels.ground_truth import TruthOptions, read_truth
+from meanshift_tracker_ros.recordings.sources.opening import open_recording
 
 from support import footage
 from support.footage import LENGTH, PERIOD, images, polygons, true_box, write_bag, write_sequence

@@ -6,8 +6,8 @@ from rosbags import rosbag1, rosbag2
 from rosbags.typesys import Stores, get_typestore
 
 from meanshift_tracker_ros.imaging.box import Box
-from meanshift_tracker_ros.recordings import bag_writer
 from meanshift_tracker_ros.recordings.message_types import standard_types
+from meanshift_tracker_ros.recordings.writers import bag_writer
 
 LENGTH, LONG = 24, 3000
 PERIOD = 40_000_000

@@ -3,7 +3,7 @@
 import numpy as np
 
 from meanshift_tracker_ros.imaging.messages import stamp_of
-from meanshift_tracker_ros.recordings import bag_writer
+from meanshift_tracker_ros.recordings.writers import bag_writer
 
 from .rig import box_in
 from .scenes import PERIOD, box_of, stamp_at, walk
@@ -14,12 +14,10 @@ WALK_BOXES = [box_of(index) for index in range(LENGTH)]
 
 def write_bag(path, frames=None):
     """The frames, or else the walk, on /camera/image_raw."""
-    with bag_writer.BagWriter(path) as bag:
+    with bag_writer.new_bag(path) as write:
         for index, pixels in enumerate(frames or map(walk, range(LENGTH))):
             header = bag_writer.header(stamp_at(index), "optical")
-            bag.write(
-                "/camera/image_raw", stamp_at(index), bag_writer.image_message(header, pixels)
-            )
+            write("/camera/image_raw", stamp_at(index), bag_writer.image_message(header, pixels))
     return path
 
 

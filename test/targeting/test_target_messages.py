@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from meanshift_tracker_ros import Box
-from meanshift_tracker_ros.recordings.bag_writer import header, message, polygon_message
+from meanshift_tracker_ros.recordings.writers.bag_writer import header, message, polygon_message
 from meanshift_tracker_ros.targeting.messages import request_from_message
 from meanshift_tracker_ros.targeting.requests import (
     BoxRequest,

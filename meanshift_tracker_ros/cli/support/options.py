@@ -1,0 +1,168 @@
+"""Options that several commands share. Nothing heavy is imported until a command runs."""
+
+from __future__ import annotations
+
+import argparse
+import math
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ...recordings.sources.moment import Moment
+from ...settings import Settings, parse_numbers
+from ...targeting.settings import TargetingSettings
+from ...tracking.settings import TrackerSettings
+
+if TYPE_CHECKING:
+    from ...recordings.labels.ground_truth import TruthOptions
+    from ...recordings.sources.recording import Recording
+
+SETTINGS: tuple[type[Settings], ...] = (TrackerSettings, TargetingSettings)
+
+
+def warn(text: str) -> None:
+    from tqdm import tqdm
+
+    tqdm.write(f"meanshift-tracker: warning: {text}", file=sys.stderr)
+
+
+def add_source(parser: argparse.ArgumentParser, nargs: str | None = None) -> None:
+    """Adds `source`, `--topic` and `--fps`."""
+    about = "a ROS 1 or ROS 2 bag, a video or an image folder"
+    more = ", or a folder of them" if nargs else ""
+    parser.add_argument("source", metavar="SOURCE", nargs=nargs, help=about + more)
+    parser.add_argument("--topic", help="the image topic, if the bag has several")
+    parser.add_argument(
+        "--fps", type=float, help="frame rate of an image folder (default: 30) or a video"
+    )
+
+
+def open_source(arguments: argparse.Namespace) -> Recording:
+    from ...recordings.sources.opening import open_recording
+
+    return open_recording(arguments.source, arguments.topic, fps=arguments.fps, warn=warn)
+
+
+def add_settings(
+    parser: argparse.ArgumentParser,
+    *classes: type[Settings],
+    title: str = "settings",
+    without: tuple[str, ...] = (),
+) -> None:
+    """Adds a flag for each setting: `min_confidence` becomes `--min-confidence`."""
+    group = parser.add_argument_group(title)
+    for each in classes:
+        for name, declared in each.declared().items():
+            if name in without:
+                continue
+            kind: dict[str, Any] = {"type": type(declared.default)}
+            if isinstance(declared.default, bool):
+                kind = {"action": argparse.BooleanOptionalAction}
+            elif declared.choices:
+                kind["choices"] = declared.choices
+            else:
+                kind["metavar"] = "TEXT" if isinstance(declared.default, str) else "N"
+            about = f"{declared.description} (default: {declared.default!r})"
+            group.add_argument(f"--{name.replace('_', '-')}", help=about.replace("%", "%%"), **kind)
+
+
+def add_tracking(parser: argparse.ArgumentParser) -> None:
+    """Adds all that `start_replay` reads: the source, the target, `--params` and settings."""
+    add_source(parser)
+    add_target(parser)
+    parser.add_argument(
+        "--params", type=Path, metavar="FILE", help="the node's parameter file; flags override it"
+    )
+    add_settings(parser, *SETTINGS)
+
+
+def given_settings(arguments: argparse.Namespace, *classes: type[Settings]) -> dict[str, Any]:
+    """The settings whose flags were given, as keyword arguments."""
+    values = {name: getattr(arguments, name, None) for each in classes for name in each.declared()}
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def add_target(parser: argparse.ArgumentParser) -> None:
+    """Adds `--box`, `--point`, `--target-image`, `--target-topic` and `--start`."""
+    group = parser.add_argument_group("target")
+    box, point = (_argument_type(partial(parse_numbers, names=each)) for each in ("x,y,w,h", "x,y"))
+    either = group.add_mutually_exclusive_group()
+    either.add_argument("--box", type=box, metavar="X,Y,W,H", help="its box")
+    either.add_argument("--point", type=point, metavar="X,Y", help="a point on it")
+    either.add_argument("--target-image", type=Path, metavar="FILE", help="a picture of it")
+    either.add_argument(
+        "--target-topic",
+        action="append",
+        metavar="TOPIC",
+        help="a topic of recorded targets; may be repeated (default: the node's target topics)",
+    )
+    group.add_argument(
+        "--start",
+        type=moment,
+        default=Moment(),
+        metavar="WHEN",
+        help="a frame counted from 0, or a time since the first frame such as 2.5s or 1:30",
+    )
+
+
+def add_truth(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("ground truth")
+    group.add_argument(
+        "--truth",
+        metavar="TOPIC|FILE",
+        help="a topic, a CSV, or an OTB or VOT file (default: the one named groundtruth)",
+    )
+    group.add_argument(
+        "--origin",
+        type=int,
+        choices=(0, 1),
+        default=0,
+        help="what an annotation file calls the first pixel; OTB's own files use 1 (default: 0)",
+    )
+    group.add_argument(
+        "--truth-start",
+        type=number_from(int, 0),
+        metavar="FRAME",
+        help="the frame of an annotation file's first line, if it does not cover all",
+    )
+    group.add_argument(
+        "--truth-id", default="", metavar="ID", help="the id or class, among several detections"
+    )
+
+
+def given_truth(arguments: argparse.Namespace) -> TruthOptions:
+    from ...recordings.labels.ground_truth import TruthOptions
+
+    return TruthOptions(
+        arguments.truth, arguments.origin, arguments.truth_start, arguments.truth_id
+    )
+
+
+def number_from(kind: type, low: float, high: float = math.inf) -> Any:
+    """An argument type for an int or a float within limits."""
+
+    def number(text: str) -> Any:
+        if not low <= (value := kind(text)) <= high:
+            limits = f"from {low} to {high}" if high < math.inf else f"{low} or more"
+            raise argparse.ArgumentTypeError(f"expected {limits}, not {text}")
+        return value
+
+    return number
+
+
+def _argument_type(parse: Callable[[str], Any]) -> Any:
+    """Of a ValueError, argparse would not show the reason."""
+
+    def parse_argument(text: str) -> Any:
+        try:
+            return parse(text)
+        except ValueError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return parse_argument
+
+
+# An argument type for a frame number or a time.
+moment = _argument_type(Moment.parse)
