@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from meanshift_tracker_ros import Box, Frame, Tracker
-from meanshift_tracker_ros.targeting.history import MAX_LENGTH, History
+from meanshift_tracker_ros.targeting.frame_buffer import MAX_LENGTH, FrameBuffer
 from meanshift_tracker_ros.targeting.requests import BoxRequest, PointRequest
 from meanshift_tracker_ros.targeting.settings import TargetingSettings
 
@@ -56,7 +56,7 @@ def test_catching_up_keeps_to_its_budget():
     feed = Feed(Counting(), catch_up_frames=28)
     feed.play(85)
     feed.request(BoxRequest(box_of(0), stamp_at(0)))
-    assert feed.tracker.updates == 85 + 28
+    assert feed.tracker.updates == 28
     assert feed.is_on(box_of(84))
 
 
@@ -102,20 +102,20 @@ def test_reset_forgets_a_waiting_target_too():
 
 @pytest.mark.parametrize(("megabytes", "seconds"), [(0.9, 3), (2.7, 3), (6, 2.9), (24, 0.5)])
 def test_a_thinned_history_answers_each_stamp_in_its_span(megabytes, seconds):
-    history, settings, frame = History(), TargetingSettings(), frame_of(megabytes)
+    history, frame = FrameBuffer(TargetingSettings()), frame_of(megabytes)
     for index in range(300):
-        history.add(frame, stamp_at(index), settings)
+        history.add(frame, stamp_at(index))
         for age in range(0, min(round(30 * seconds), index), 3):
-            assert history.since(stamp_at(index - age), settings.stamp_tolerance)
-    assert len(history.frames) * megabytes <= settings.history_megabytes
+            assert history.since(stamp_at(index - age))
+    assert len(history.frames) * megabytes <= history.settings.history_megabytes
 
 
 @given(st.lists(st.tuples(st.integers(0, 10 * PERIOD), st.sampled_from([0.1, 1, 5])), min_size=1))
 def test_the_history_keeps_its_cap_its_order_and_the_latest_frame(steps):
-    history, stamp = History(), 1
+    history, stamp = FrameBuffer(TargetingSettings(history_megabytes=8)), 1
     for gap, megabytes in steps:
         stamp, frame = stamp + gap, frame_of(megabytes)
-        history.add(frame, stamp, TargetingSettings(history_megabytes=8))
+        history.add(frame, stamp)
         stamps = [each.stamp for each in history.frames]
         assert stamps == sorted(set(stamps))
         assert history.frames[-1] == (stamp, frame)
@@ -123,9 +123,9 @@ def test_the_history_keeps_its_cap_its_order_and_the_latest_frame(steps):
 
 
 def test_stamps_that_barely_advance_do_not_fill_memory():
-    history, settings, frame = History(), TargetingSettings(), frame_of(0.004)
+    history, frame = FrameBuffer(TargetingSettings()), frame_of(0.004)
     for stamp in range(2 * MAX_LENGTH):
-        history.add(frame, stamp, settings)
+        history.add(frame, stamp)
     assert len(history.frames) == MAX_LENGTH
 
 

@@ -15,16 +15,26 @@ class PastFrame(NamedTuple):
     frame: Frame
 
 
-class History:
-    """Frames in order of stamp. The latest is always kept."""
+class FrameBuffer:
+    """Frames in order of stamp. The latest is always kept, and stamp 0 names it."""
 
-    def __init__(self) -> None:
+    def __init__(self, settings: TargetingSettings) -> None:
+        self.settings = settings
+        self.count = 0  # of all the frames ever added
+        self.clear()
+
+    def clear(self) -> None:
         self.frames: list[PastFrame] = []
         self._bytes = 0
 
-    def add(self, frame: Frame, stamp: int, settings: TargetingSettings) -> None:
+    def is_continued_by(self, frame: Frame, stamp: int) -> bool:
+        last = self.frames[-1]
+        return stamp >= last.stamp and frame.bounds == last.frame.bounds
+
+    def add(self, frame: Frame, stamp: int) -> None:
         """Add a frame that is no older than the latest; a repeated stamp names the newer frame."""
-        frames = self.frames
+        frames, settings = self.frames, self.settings
+        self.count += 1
         if frames and frames[-1].stamp == stamp:
             self._drop(-1)
         frames.append(PastFrame(stamp, frame))
@@ -35,9 +45,12 @@ class History:
         while len(frames) > 1 and self._bytes > settings.history_megabytes << 20:
             self._drop(self._least_needed(settings.stamp_tolerance * NANOSECONDS))
 
-    def since(self, stamp: int, tolerance: float) -> list[PastFrame]:
+    def at(self, stamp: int) -> PastFrame:
+        return self.since(stamp)[0]
+
+    def since(self, stamp: int) -> list[PastFrame]:
         """The frame nearest to `stamp` (0: the latest) and those after it; refuses a far stamp."""
-        frames = self.frames
+        frames, tolerance = self.frames, self.settings.stamp_tolerance
         if stamp == 0:
             return frames[-1:]
         nearest = min(range(len(frames)), key=lambda index: abs(frames[index].stamp - stamp))

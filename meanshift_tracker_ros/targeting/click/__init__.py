@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 import cv2
 import numpy as np
 
-from ..imaging.box import Box, Point
-from ..imaging.frame import Frame
-from .close_up import CloseUp
-from .glimpse import Glimpse
+from ...imaging.box import Box, Point
+from ...imaging.frame import Frame
+from .centre_surround import CentreSurround
 from .island import island_box
 from .objectness import likeliest_box
+from .patch import Patch
 
 # The object's size is unknown, so windows of these shares of the frame's shorter side are read.
 WINDOW_SIZES = (2, 1, 1 / 2, 1 / 4, 1 / 8)
@@ -19,7 +19,7 @@ BLANK = 5.0
 # The log-odds under which no box holds an object. Real targets score about 9 to 22.
 MIN_SCORE = 7.5
 # A box whose colours match its surroundings better than this holds only texture or noise.
-MAX_LIKENESS = 0.975
+MAX_SIMILARITY = 0.975
 
 
 def box_at(frame: Frame | np.ndarray, point: Iterable[float]) -> Box:
@@ -27,16 +27,16 @@ def box_at(frame: Frame | np.ndarray, point: Iterable[float]) -> Box:
     frame = Frame.of(frame)
     x, y = click = _checked(point, frame)
     side = min(frame.width, frame.height)
-    glimpses = [Glimpse(frame, Box.around(click, side, side).grown(each)) for each in WINDOW_SIZES]
-    box = island_box(frame, glimpses, click)
+    patches = [Patch(frame, Box.around(click, side, side).grown(each)) for each in WINDOW_SIZES]
+    box = island_box(frame, patches, click)
     if box is None:
-        if _is_blank(glimpses, click):
+        if _is_blank(patches, click):
             raise ValueError(f"there is only blank background at ({x:g}, {y:g})")
-        box, score = likeliest_box(glimpses, side)
-        close_up = CloseUp(frame, box)
-        if score < MIN_SCORE or close_up.likeness > MAX_LIKENESS:
+        box, score = likeliest_box(patches, side)
+        contrast = CentreSurround(frame, box)
+        if score < MIN_SCORE or contrast.similarity > MAX_SIMILARITY:
             raise ValueError(f"nothing stands out from the background at ({x:g}, {y:g})")
-        box = close_up.tightened(click)
+        box = contrast.tightened(click)
     return box.intersection(frame.bounds)
 
 
@@ -50,11 +50,11 @@ def _checked(point: Iterable[float], frame: Frame) -> Point:
     return x, y
 
 
-def _is_blank(glimpses: Sequence[Glimpse], click: Point) -> bool:
+def _is_blank(patches: Sequence[Patch], click: Point) -> bool:
     """Whether one colour surrounds the click, and runs on too far to be an object's."""
-    runs_on = [each.backdrop[each.index_of(click)] for each in glimpses]
+    runs_on = [each.backdrop[each.index_of(click)] for each in patches]
     # If it does so at every scale, the click may be nearer to something else.
     middle = slice(3, 5) if all(runs_on) else slice(1, 7)
-    blocks = cv2.resize(glimpses[-1].luv, (8, 8), interpolation=cv2.INTER_AREA)[middle, middle]
+    blocks = cv2.resize(patches[-1].luv, (8, 8), interpolation=cv2.INTER_AREA)[middle, middle]
     spread = np.linalg.norm(blocks - np.median(blocks, axis=(0, 1)), axis=2).max()
     return spread < BLANK and any(runs_on[:2])

@@ -4,7 +4,7 @@ from collections import deque
 
 from ..imaging.box import Box
 from ..tracking.result import Result, State
-from .history import MAX_LENGTH
+from .frame_buffer import MAX_LENGTH
 
 
 def carried(box: Box, old: Box, new: Box) -> Box:
@@ -13,7 +13,7 @@ def carried(box: Box, old: Box, new: Box) -> Box:
     return Box.around((x, y), box.w * new.w / old.w, box.h * new.h / old.h)
 
 
-class TrackLog:
+class Trajectory:
     """One target's results in order of stamp. They outlive the frames, which may be thinned."""
 
     def __init__(self) -> None:

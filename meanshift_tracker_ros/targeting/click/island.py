@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from ..imaging.box import Box, Point
-from ..imaging.frame import Frame
-from .close_up import CloseUp
-from .glimpse import Glimpse
+from ...imaging.box import Box, Point
+from ...imaging.frame import Frame
+from .centre_surround import CentreSurround
+from .patch import Patch
 
-# How many pixels of a glimpse around the object must be plain.
+# How many pixels of a patch around the object must be plain.
 MOAT = 8
 # Most of the outline is this many times steeper than nearly all of the moat.
 CLARITY = 8.0
@@ -19,22 +19,22 @@ FLOOR = 0.3
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
-def island_box(frame: Frame, glimpses: Sequence[Glimpse], point: Point) -> Box | None:
-    """The island under the point in the first glimpse that shows one."""
-    for glimpse in glimpses:
-        land = glimpse.piece_at(point, ~glimpse.backdrop)
-        if land.any() and _is_alone(glimpse, land):
-            box = CloseUp(frame, glimpse.box_of(land), alone=True).tightened(point)
+def island_box(frame: Frame, patches: Sequence[Patch], point: Point) -> Box | None:
+    """The island under the point in the first patch that shows one."""
+    for patch in patches:
+        land = patch.piece_at(point, ~patch.backdrop)
+        if land.any() and _is_alone(patch, land):
+            box = CentreSurround(frame, patch.box_of(land), alone=True).tightened(point)
             return None if _is_scenery(box, frame) else box
     return None
 
 
-def _is_alone(glimpse: Glimpse, land: np.ndarray) -> bool:
-    offshore = cv2.distanceTransform((~land).view(np.uint8), cv2.DIST_C, 3) * glimpse.visible
+def _is_alone(patch: Patch, land: np.ndarray) -> bool:
+    offshore = cv2.distanceTransform((~land).view(np.uint8), cv2.DIST_C, 3) * patch.visible
     moat = (offshore > 1) & (offshore <= MOAT)
     if moat.sum() < land.sum() / 8:
         return False
-    gradient = glimpse.gradient
+    gradient = patch.gradient
     outline = cv2.dilate(gradient, _NEIGHBOURS)[offshore == 1]
     roughness = np.sort(gradient[moat])[int(0.8 * moat.sum())]
     return bool((outline > CLARITY * (roughness + FLOOR)).mean() > 0.75)

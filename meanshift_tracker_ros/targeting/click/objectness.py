@@ -1,6 +1,6 @@
 """How much each of many boxes around a click looks like the box of one whole object.
 
-The candidates of a glimpse pair each span down with each span across. A table with a row for
+The candidates of a patch pair each span down with each span across. A table with a row for
 each span, saying how much of each cell it covers, thus sums an image over all of them at once.
 """
 
@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..imaging.box import Box
-from .glimpse import SIDE, Glimpse
+from ...imaging.box import Box
+from .patch import SIDE, Patch
 
 # Log-odds for one unit of each cue, fitted to annotated footage and rounded.
 CONTRAST, CLOSURE, FILLED_CORNERS, DETAIL, OUTSIDE = 12.0, 18.0, -10.0, 3.0, -20.0
@@ -44,10 +44,10 @@ def _cover(reach: float, *, tapered: bool = False) -> np.ndarray:
 _CORE, _BOX, _NEAR, _FAR = _cover(1, tapered=True), _cover(1), _cover(1.6), _cover(2.4)
 
 
-def likeliest_box(glimpses: Sequence[Glimpse], frame_side: float) -> tuple[Box, float]:
+def likeliest_box(patches: Sequence[Patch], frame_side: float) -> tuple[Box, float]:
     """The mean of the likely candidates that overlap the others most, and the best log-odds."""
     corners, scores = map(
-        np.concatenate, zip(*(_candidates(each, frame_side) for each in glimpses), strict=True)
+        np.concatenate, zip(*(_candidates(each, frame_side) for each in patches), strict=True)
     )
     best = np.argsort(-scores, kind="stable")[:_VOTERS]
     corners, odds = corners[best], np.exp(scores[best] - scores[best[0]])
@@ -56,21 +56,21 @@ def likeliest_box(glimpses: Sequence[Glimpse], frame_side: float) -> tuple[Box, 
     return Box.bounding(np.average(corners, axis=0, weights=votes)), float(scores.max())
 
 
-def _candidates(glimpse: Glimpse, frame_side: float) -> tuple[np.ndarray, np.ndarray]:
+def _candidates(patch: Patch, frame_side: float) -> tuple[np.ndarray, np.ndarray]:
     """Each candidate's top left and bottom right corner in the frame, and its log-odds."""
-    x, y, side, _ = glimpse.window
-    seen = _pooled(glimpse.visible)
+    x, y, side, _ = patch.window
+    seen = _pooled(patch.visible)
     share_seen = _sums(seen, _BOX)[0] / (_WIDTH * _HEIGHT * SIDE**2)
-    closure, corners_filled = _closure(glimpse, seen)
+    closure, corners_filled = _closure(patch, seen)
     scores = (
         _expectation(side / frame_side)
-        + CONTRAST * _contrast(glimpse)
+        + CONTRAST * _contrast(patch)
         + CLOSURE * closure
         + FILLED_CORNERS * corners_filled
-        + DETAIL * _detail(glimpse, seen)
+        + DETAIL * _detail(patch, seen)
         + OUTSIDE * (1 - share_seen)
     )
-    # Smaller boxes are left to the next glimpse, which is half as wide.
+    # Smaller boxes are left to the next patch, which is half as wide.
     kept = np.maximum(_WIDTH, _HEIGHT) > 0.51 * _LENGTH[0]
     corners = np.dstack([_LEFT, _TOP, _LEFT + _WIDTH, _TOP + _HEIGHT])[kept].reshape(-1, 2, 2)
     return corners * side + (x, y), scores[kept]
@@ -83,26 +83,26 @@ def _expectation(window_size: float) -> np.ndarray:
     return -(size**2 + aspect**2 + np.add.outer(offset**2, offset**2)) / 2
 
 
-def _contrast(glimpse: Glimpse) -> np.ndarray:
+def _contrast(patch: Patch) -> np.ndarray:
     """One minus the Bhattacharyya coefficient of the box's colours and those around it."""
-    counts = _pooled(glimpse.visible, glimpse.colours)
+    counts = _pooled(patch.visible, patch.colours)
     inside, around = _sums(counts, _CORE), _ring(counts, _FAR)
     norms = np.sqrt(inside.sum(axis=0) * around.sum(axis=0))
     return 1 - _ratio(np.sqrt(inside * around).sum(axis=0), norms)
 
 
-def _closure(glimpse: Glimpse, seen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _closure(patch: Patch, seen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """How much of a pixel's segment lies in the box: the mean at its core, and over all of it."""
-    counts = _pooled(glimpse.visible, glimpse.labels)
+    counts = _pooled(patch.visible, patch.labels)
     inside = _sums(counts, _BOX)
     enclosed = _ratio(inside, counts.sum(axis=(1, 2), keepdims=True))
     at_core = _ratio((_sums(counts, _CORE) * enclosed).sum(axis=0), _sums(seen, _CORE)[0])
     return at_core, _ratio((inside * enclosed).sum(axis=0), _sums(seen, _BOX)[0])
 
 
-def _detail(glimpse: Glimpse, seen: np.ndarray) -> np.ndarray:
+def _detail(patch: Patch, seen: np.ndarray) -> np.ndarray:
     """The log of how much stronger gradients are in the box than just outside it."""
-    strength = _pooled(glimpse.gradient * glimpse.visible)
+    strength = _pooled(patch.gradient * patch.visible)
     inside = _ratio(_sums(strength, _BOX), _sums(seen, _BOX))
     around = _ratio(_ring(strength, _NEAR), _ring(seen, _NEAR))
     return np.log((inside + FAINT) / (around + FAINT))[0]

@@ -5,11 +5,11 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from ..imaging.box import Box, Point
-from ..imaging.frame import Frame
-from ..meanshift.regions import squared_lengths
-from ..meanshift.segmentation import joint_segments, to_luv
-from ..meanshift.settings import SegmentationSettings
+from ...imaging.box import Box, Point
+from ...imaging.frame import Frame
+from ...meanshift.regions import squared_lengths
+from ...meanshift.segmentation import joint_segments, to_luv
+from ...meanshift.settings import SegmentationSettings
 
 SIDE = 48
 # In L*u*v* units, which span fewer than 32 such cells on each axis.
@@ -19,7 +19,7 @@ _PLACE_VALUES = np.array([32 * 32, 32, 1], np.float32)
 _SETTINGS = SegmentationSettings(spatial_bandwidth=2.0, range_bandwidth=9.0, min_size=8)
 
 
-class Glimpse:
+class Patch:
     """`luv`, `labels` and `visible` are `side` by `side`; `visible` is false outside the frame."""
 
     def __init__(self, frame: Frame, window: Box, side: int = SIDE) -> None:
