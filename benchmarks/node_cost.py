@@ -1,4 +1,4 @@
-"""The whole node's cost over DDS, beside the OpenCV recipe's node and a subscriber that idles.
+"""The whole node's cost over DDS, beside nodes around OpenCV's trackers and one that idles.
 
 Each node runs alone in its own process, held to one core. This process is the camera.
 """
@@ -30,7 +30,7 @@ STREAMS = {
     "1080p60": ((1920, 1080), 60),
     "4K": ((3840, 2160), 15),
 }
-SUBJECTS = "floor", "recipe", "ours", "ours+views"
+SUBJECTS = "floor", "recipe", "vit", "ours", "ours+views"
 COLUMNS = {
     "CPU ms a frame": ".2f",
     "Answered": ".0%",
@@ -51,11 +51,11 @@ def footage(size):
     return images + images[-2:0:-1], [str(round(value)) for value in box]
 
 
-def command_of(subject, box):
+def command_of(subject, box, vit_weights):
     if subject.startswith("ours"):
         node = "meanshift_tracker_ros.nodes.tracker_node"
         return [sys.executable, "-m", node, "--ros-args", "-p", f"initial_box:={','.join(box)}"]
-    return [sys.executable, "-m", "benchmarks.peer_nodes", subject, *box]
+    return [sys.executable, "-m", "benchmarks.peer_nodes", subject, *box, str(vit_weights)]
 
 
 def cpu_seconds(pid):
@@ -94,11 +94,11 @@ class Camera:
         self._latencies.append((time.time_ns() - stamp_of(message.header)) / 1e6)
 
 
-def measure(subject, images, box, rate, seconds):
+def measure(subject, command, images, rate, seconds):
     camera, cores = Camera(images, rate, subject.endswith("views")), sorted(os.sched_getaffinity(0))
     began = time.monotonic()
     process = subprocess.Popen(
-        ["taskset", "-c", str(cores[-1]), *command_of(subject, box)], stderr=subprocess.DEVNULL
+        ["taskset", "-c", str(cores[-1]), *command], stderr=subprocess.DEVNULL
     )
     try:
         while not camera.publisher.get_subscription_count():
@@ -129,7 +129,9 @@ def main():
     parser.add_argument("--nodes", nargs="+", choices=SUBJECTS, default=SUBJECTS)
     parser.add_argument("--seconds", type=float, default=5)
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--vit", type=Path, help="OpenCV Zoo's vittrack weights; else no vit node")
     arguments = parser.parse_args()
+    subjects = [each for each in arguments.nodes if each != "vit" or arguments.vit]
     os.environ.update(private_graph_environment())
     use_large_frames_profile()
     tune_for_frames()
@@ -140,10 +142,13 @@ def main():
         images, box = footage(size)
         # The nodes take turns, so that a busy spell of the machine slows them alike.
         rounds = [
-            [measure(each, images, box, rate, arguments.seconds) for each in arguments.nodes]
+            [
+                measure(each, command_of(each, box, arguments.vit), images, rate, arguments.seconds)
+                for each in subjects
+            ]
             for _ in range(arguments.rounds)
         ]
-        for subject, medians in zip(arguments.nodes, np.median(rounds, axis=0), strict=True):
+        for subject, medians in zip(subjects, np.median(rounds, axis=0), strict=True):
             cells = (
                 "" if np.isnan(value) else format(value, style)
                 for value, style in zip(medians, COLUMNS.values(), strict=True)
