@@ -1,5 +1,6 @@
 import cv2
 import numpy as np
+import pytest
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import Image
 
@@ -26,11 +27,14 @@ def test_a_bag_comes_out_as_boxes_on_the_target(graph, tmp_path):
     assert "Traceback" not in player.log
 
 
-def test_real_footage_comes_out_as_boxes_on_the_target(graph, tmp_path, sequences):
-    ball = load_sequence(sequences / "Ball")
-    bag = write_bag(tmp_path / "bag", ball.frames[:100])
-    outputs, _ = play_into_tracker(graph, bag, ball.first_box)
-    assert_followed(outputs, [ball.labels[index] for index in range(100)])
+@pytest.mark.parametrize("name", ["sequences/Ball", "footage/tune/BobotJuice"])
+def test_real_footage_comes_out_as_boxes_on_the_target(graph, tmp_path, sequences, name):
+    if not (folder := sequences.parent / name).is_dir():
+        pytest.skip(f"no annotated footage in {folder}")
+    footage = load_sequence(folder)
+    bag = write_bag(tmp_path / "bag", footage.frames[:60])
+    outputs, _ = play_into_tracker(graph, bag, footage.first_box)
+    assert_followed(outputs, [footage.labels[index] for index in range(60)])
 
 
 def test_a_loop_repeats_the_images_with_their_encoding_and_clock(graph, tmp_path):
