@@ -33,6 +33,8 @@ setup(
         "numpy>=1.21",
         "opencv-python-headless>=4.5.4",
         "rosbags>=0.11.9",
+        "lz4",
+        "backports.zstd; python_version < '3.14'",
         "matplotlib>=3.5",
         "pillow>=9",
         "pyyaml>=5.4",

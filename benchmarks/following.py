@@ -17,7 +17,7 @@ from benchmarks.support.closed_loop import follow
 from meanshift_tracker_ros import Tracker
 from meanshift_tracker_ros.following.depth import depth_from_message
 from meanshift_tracker_ros.following.lens import Lens
-from meanshift_tracker_ros.following.locator import DepthFrame, Locator, Sighting
+from meanshift_tracker_ros.following.locator import DepthFrame, Locator, SeenBox
 from meanshift_tracker_ros.following.settings import LocatorSettings
 from meanshift_tracker_ros.simulation.camera import Camera
 from meanshift_tracker_ros.simulation.robot import Robot
@@ -69,13 +69,13 @@ def milliseconds(job, *arguments) -> str:
     return f"{1e3 * median(times):.2f}"
 
 
-def locate(sighting: Sighting, message: SimpleNamespace, locator: Locator) -> None:
+def locate(sighting: SeenBox, message: SimpleNamespace, locator: Locator) -> None:
     locator.add_depth(DepthFrame(0, "", lambda: depth_from_message(message)))
     locator.add_box(sighting)
     assert locator.fix()
 
 
-def box_median(sighting: Sighting, millimetres: np.ndarray) -> float:
+def box_median(sighting: SeenBox, millimetres: np.ndarray) -> float:
     """The usual recipe, on an image that is already decoded."""
     x, y, w, h = map(int, sighting.box)
     inside = millimetres[y : y + h, x : x + w]
@@ -89,7 +89,7 @@ def locator_times() -> None:
         camera = Camera(size)
         shot = Robot(scenario(0, Rig(camera, distance=2.0))).shot
         lens = Lens.from_field_of_view(size, camera.field_of_view)
-        sighting = Sighting(0, "", shot.view.box, lens)
+        sighting = SeenBox(0, "", shot.view.box, lens)
         locator = Locator(LocatorSettings(depth_topic="depth"))
         cells = [
             milliseconds(locate, sighting, depth_message(shot.millimetres, encoding), locator)

@@ -5,6 +5,7 @@ import importlib.util
 import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -64,6 +65,22 @@ def test_package_xml_names_each_ros_package_that_the_nodes_import():
     used = {name.split(".")[0] for _, name in imports_of("nodes")}
     declared = set(re.findall(r"<exec_depend>(.+)<", (ROOT / "package.xml").read_text()))
     assert set(filter(ROS.fullmatch, used)) <= declared
+
+
+def test_setup_py_names_each_other_package_that_is_imported():
+    distributions = {"cv2": "opencv-python-headless", "PIL": "pillow", "yaml": "pyyaml"}
+    used = {name.split(".")[0] for layer in LAYERS for _, name in imports_of(layer)}
+    # Only ROS has cv_bridge, and `compression` is Python's own from 3.14 on.
+    used -= {*sys.stdlib_module_names, PACKAGE, "cv_bridge", "compression"}
+    required = re.search(r"install_requires=\[(.*?)\]", (ROOT / "setup.py").read_text(), re.S)[1]
+    declared = set(re.findall(r'"([\w-]+)', required))
+    assert {distributions.get(each, each) for each in used if not ROS.fullmatch(each)} <= declared
+
+
+def test_no_two_classes_share_a_name():
+    sources = (file.read_text() for file in (ROOT / PACKAGE).rglob("*.py"))
+    names = Counter(name for each in sources for name in re.findall(r"^class (\w+)", each, re.M))
+    assert [name for name, count in names.items() if count > 1] == []
 
 
 def test_the_nodes_start_without_the_packages_that_apt_lacks_or_that_load_slowly():

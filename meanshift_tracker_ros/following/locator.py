@@ -17,7 +17,7 @@ from .settings import LocatorSettings
 QUEUE_LENGTH = 16
 
 
-class Sighting(NamedTuple):
+class SeenBox(NamedTuple):
     stamp: int  # nanoseconds
     frame_id: str
     box: Box
@@ -57,7 +57,7 @@ class Locator:
 
     def __init__(self, settings: LocatorSettings) -> None:
         self.settings = settings
-        self._waiting: deque[tuple[Sighting, Vector]] = deque(maxlen=QUEUE_LENGTH)
+        self._waiting: deque[tuple[SeenBox, Vector]] = deque(maxlen=QUEUE_LENGTH)
         self._depths: deque[DepthFrame] = deque(maxlen=QUEUE_LENGTH)
         self._gate = JumpGate()
         self._box: Box | None = None
@@ -67,7 +67,7 @@ class Locator:
         if box is None:
             self.lose(stamp)
             return 0.0, 0.0, 0.0
-        return self.add_box(Sighting(stamp, frame_id, box, lens))
+        return self.add_box(SeenBox(stamp, frame_id, box, lens))
 
     def lose(self, stamp: int) -> None:
         """The tracker has no target in the frame with this stamp."""
@@ -75,7 +75,7 @@ class Locator:
         self._gate.allow_for_absence(stamp / NANOSECONDS)
         self._drop_depths_before(stamp)
 
-    def add_box(self, sighting: Sighting) -> Vector:
+    def add_box(self, sighting: SeenBox) -> Vector:
         """The unit vector toward the target."""
         x, y, z = ray = sighting.ray
         if self._box is not None and not self._box.grown(2).iou(sighting.box):
@@ -108,7 +108,7 @@ class Locator:
             f"{self.settings.depth_tolerance} s of a box's"
         )
 
-    def _way_to_measure(self, sighting: Sighting) -> Callable[[], Reading] | None:
+    def _way_to_measure(self, sighting: SeenBox) -> Callable[[], Reading] | None:
         """None while the box waits for its depth image."""
         if not self.settings.depth_topic:
             return lambda: from_height(sighting.box, sighting.lens, self.settings.target_height)
@@ -131,7 +131,7 @@ class Locator:
             self._depths.popleft()
 
 
-def _from_registered(sighting: Sighting, depth: DepthFrame) -> Reading:
+def _from_registered(sighting: SeenBox, depth: DepthFrame) -> Reading:
     if depth.frame_id.lstrip("/") != sighting.frame_id.lstrip("/"):
         raise ValueError(
             f"depth in frame {depth.frame_id!r} is not registered to the colour frame "

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from meanshift_tracker_ros.following.depth import DepthImage
 from meanshift_tracker_ros.following.lens import Lens
-from meanshift_tracker_ros.following.locator import QUEUE_LENGTH, DepthFrame, Fix, Locator, Sighting
+from meanshift_tracker_ros.following.locator import QUEUE_LENGTH, DepthFrame, Fix, Locator, SeenBox
 from meanshift_tracker_ros.following.settings import LocatorSettings
 from meanshift_tracker_ros.imaging.box import Box
 
@@ -21,7 +21,7 @@ WALL = legs(5.0)
 
 
 def sighting(index, box=BOX):
-    return Sighting(index * FRAME, "colour", box, LENS)
+    return SeenBox(index * FRAME, "colour", box, LENS)
 
 
 def depth(index, metres, frame_id="colour"):
