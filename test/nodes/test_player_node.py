@@ -1,11 +1,14 @@
+from itertools import islice
+
 import cv2
 import numpy as np
 import pytest
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import Image
 
-from benchmarks.support.footage import load_sequence
 from meanshift_tracker_ros.imaging.messages import frame_from_message, stamp_of
+from meanshift_tracker_ros.recordings.labels.otb import read_annotations
+from meanshift_tracker_ros.recordings.sources.opening import find_recordings, open_recording
 from meanshift_tracker_ros.recordings.writers import bag_writer
 
 from support.replay import WALK_BOXES, assert_followed, write_bag
@@ -31,10 +34,11 @@ def test_a_bag_comes_out_as_boxes_on_the_target(graph, tmp_path):
 def test_real_footage_comes_out_as_boxes_on_the_target(graph, tmp_path, sequences, name):
     if not (folder := sequences.parent / name).is_dir():
         pytest.skip(f"no annotated footage in {folder}")
-    footage = load_sequence(folder)
-    bag = write_bag(tmp_path / "bag", footage.frames[:60])
-    outputs, _ = play_into_tracker(graph, bag, footage.first_box)
-    assert_followed(outputs, [footage.labels[index] for index in range(60)])
+    with open_recording(find_recordings(folder)[0]) as recording:
+        frames = [each.frame.bgr() for each in islice(recording.frames(), 60)]
+    labels = read_annotations(folder / "groundtruth_rect.txt")
+    outputs, _ = play_into_tracker(graph, write_bag(tmp_path / "bag", frames), labels[0])
+    assert_followed(outputs, [labels[index] for index in range(60)])
 
 
 def test_a_loop_repeats_the_images_with_their_encoding_and_clock(graph, tmp_path):
