@@ -3,36 +3,32 @@
 import math
 from array import array
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from time import thread_time
 from typing import NamedTuple
 
-from ..recordings.labels.ground_truth import Truth, TruthOptions, is_topic, read_boxes, read_truth
-from ..recordings.labels.otb import Labels
-from ..recordings.labels.topics import BOX_TYPES, StampedBoxes, read_stamped_boxes
-from ..recordings.message_types import NODE_NAME, POLYGON
+from ..recordings.labels.boxes import Labels, as_labels, by_id
+from ..recordings.labels.ground_truth import Boxes, TruthOptions, read_truth
 from ..recordings.sources.moment import Moment
 from ..recordings.sources.opening import open_recording
 from ..recordings.sources.recording import Recording, Warn
 from ..targeting.requests import BoxRequest
 from ..tracking.result import State
-from .contenders import Contender, Kind, make_runner
+from .contenders import Contender, RecordedRunner, make_runner
 from .metrics import Scores, score
-from .replay import replay
-from .target import TargetChoice
+from .people import person_runs
+from .replay import Runner, Step, replay
+from .target import TargetChoice, choose_target
 from .trace import Trace
 
 # Hears the share of a task that is done, and answers whether to go on.
 Progress = Callable[[float], bool]
 
 
-class NoTargetError(ValueError):
-    pass
-
-
 class Plan(NamedTuple):
-    """`name` is what reports call the recording."""
+    """`name` is what reports call the recording. `people` asks for a run on each of its people."""
 
     name: str
     path: Path
@@ -41,6 +37,7 @@ class Plan(NamedTuple):
     truth: TruthOptions = TruthOptions()
     topic: str | None = None
     fps: float | None = None
+    people: bool = False
 
     def open(self, warn: Warn) -> Recording:
         return open_recording(self.path, self.topic, fps=self.fps, warn=warn)
@@ -48,97 +45,92 @@ class Plan(NamedTuple):
 
 @dataclass
 class Assessment:
-    """`times` gives each frame's seconds since the first. An `error` leaves it without traces."""
+    """`times` gives each frame's seconds since the first. An `error` leaves it without traces.
+
+    `truth` says where the labels came from, and is empty without any.
+    """
 
     plan: Plan
+    truth: str = ""
+    labels: Labels = field(default_factory=dict)
     traces: dict[str, Trace] = field(default_factory=dict)
-    truth: Truth | None = None
     times: array = field(default_factory=lambda: array("d"))
     notes: list[str] = field(default_factory=list)
     error: Exception | None = None
-
-    @property
-    def labels(self) -> Labels:
-        return self.truth.labels if self.truth else {}
 
     @cached_property
     def scores(self) -> dict[str, Scores]:
         return {name: score(trace, self.labels) for name, trace in self.traces.items()}
 
 
-def assess(plan: Plan, progress: Progress = lambda _: True) -> Assessment:
-    """One pass with no resets. Frames before the start are not scored."""
-    found = Assessment(plan)
-    with plan.open(found.notes.append) as recording:
+class _Run:
+    """The contenders on one target, up to the frame `end`. They exist only while it lasts."""
+
+    def __init__(self, assessment: Assessment, target: TargetChoice, end: float = math.inf) -> None:
+        self.assessment, self._target, self._end = assessment, target, end
+        self._runners: dict[str, Runner] = {}
+        self._started: set[str] = set()
+
+    def process(self, step: Step, recording: Recording) -> None:
+        if step.frame is None or not self._target.start.frame <= step.image.index < self._end:
+            self._runners = {}
+            return
+        traces = self.assessment.traces
+        for who in () if traces else self.assessment.plan.contenders:
+            if runner := make_runner(who, self._target, recording):
+                self._runners[who.name], traces[who.name] = runner, Trace()
+        for name, runner in self._runners.items():
+            began = thread_time()
+            result = runner.process(step)
+            # The frame that starts a tracker is no update.
+            seconds = thread_time() - began if name in self._started else math.nan
+            if isinstance(runner, RecordedRunner):
+                # A live tracker is not blamed for the time before it was given its target.
+                if step.image.index < runner.first_frame:
+                    continue
+            elif result.state is not State.IDLE:
+                self._started.add(name)
+            traces[name].add(step.image.index, result, seconds)
+
+
+def assess(plan: Plan, progress: Progress = lambda _: True) -> list[Assessment]:
+    """One pass with no resets, for one target or each person. Frames before it are not scored."""
+    notes: list[str] = []
+    with plan.open(notes.append) as recording:
         if recording.live:
             raise ValueError("a webcam cannot be evaluated: record it first")
-        found.truth = read_truth(recording, plan.truth)
-        recorded = {
-            each.name: boxes
-            for each in plan.contenders
-            if each.kind is Kind.RECORDED and (boxes := _recorded(recording, each, plan.truth))
-        }
-        target = _target(recording, plan.target, found.labels)
-        runners = {
-            each.name: make_runner(each, recorded.get(each.name), target, recording)
-            for each in plan.contenders
-            if each.name in recorded or each.kind is not Kind.RECORDED
-        }
-        found.traces = {name: Trace() for name in runners}
-        # A live tracker is not blamed for the time before it was given its target.
-        begins = {name: _first_in_view(boxes.labels, 0) or 0 for name, boxes in recorded.items()}
-        timed: set[str] = set()  # those past the frame that starts them, which is no update
-        first = None
-        for image, frame, results, seconds in replay(recording, target, list(runners.values())):
-            first = first or image.without_pixels()
+        truth = read_truth(recording, plan.truth, all_objects=plan.people)
+        if plan.people:
+            target, runs = TargetChoice(), _runs_on_people(plan, recording, truth)
+        else:
+            labels = as_labels(truth.objects) if truth else {}
+            target = choose_target(recording, plan.target, labels)
+            runs = [_Run(Assessment(plan, truth.description if truth else "", labels), target)]
+        first, times = None, array("d")
+        for step in replay(recording, target):
+            first, index = first or step.image.without_pixels(), step.image.index
             # Bad frames were left out; they get the time of the next.
-            found.times.extend([image.since(first)] * (image.index + 1 - len(found.times)))
-            for name, result, spent in zip(runners, results, seconds, strict=True):
-                if frame and image.index >= begins.get(name, 0):
-                    found.traces[name].add(
-                        image.index, result, spent if name in timed else math.nan
-                    )
-                if result.state is not State.IDLE and name not in recorded:
-                    timed.add(name)
-            if not progress(image.index / (recording.frame_count or math.inf)):
-                found.notes.append(f"interrupted at frame {image.index}")
+            times.extend([step.image.since(first)] * (index + 1 - len(times)))
+            for run in runs:
+                run.process(step, recording)
+            if not progress(index / (recording.frame_count or math.inf)):
+                notes.append(f"interrupted at frame {index}")
                 break
+    found = [replace(run.assessment, times=times) for run in runs] or [Assessment(plan)]
+    found[0].notes = notes
     return found
 
 
-def _target(recording: Recording, given: TargetChoice, labels: Labels) -> TargetChoice:
-    """The user's, else the first true box, else what the live tracker was told or said."""
-    if given.is_named or not labels:
-        if (target := given.found_in(recording)).is_named:
-            return target
-        if not (topic := _live_topic(recording)):
-            raise NoTargetError(
-                "no target given: add --box x,y,w,h, or name its labels with --truth"
-            )
-        labels = read_stamped_boxes(recording, topic).labels
-    frame = _first_in_view(labels, next(recording.frames(given.start)).image.index)
-    if frame is None or not (box := labels[frame]):
-        raise ValueError(f"no box of the target is known from {given.start} on")
-    return TargetChoice(Moment(frame), BoxRequest(box))
-
-
-def _first_in_view(labels: Labels, start: int) -> int | None:
-    """The first frame from `start` on that has a box."""
-    return min((frame for frame, box in labels.items() if box and frame >= start), default=None)
-
-
-def _live_topic(recording: Recording) -> str | None:
-    topics = recording.topics_of([POLYGON])
-    return next((each for each in topics if each.endswith(f"{NODE_NAME}/bbox")), None)
-
-
-def _recorded(recording: Recording, who: Contender, truth: TruthOptions) -> StampedBoxes | None:
-    if who.source and is_topic(recording, who.source):
-        return read_stamped_boxes(recording, recording.topic_named(who.source, BOX_TYPES, "box"))
-    if who.source:
-        return StampedBoxes(read_boxes(recording, who.source, truth).labels, {})
-    try:
-        return read_stamped_boxes(recording, topic) if (topic := _live_topic(recording)) else None
-    except ValueError as error:
-        recording.warn_once(f"the boxes recorded live are not scored: {error}")
-        return None
+def _runs_on_people(plan: Plan, recording: Recording, truth: Boxes | None) -> list[_Run]:
+    if not (truth and any(each.id for found in truth.objects.values() for each in found)):
+        recording.warn_once("skipped: --people needs labels with ids, such as gt.txt")
+        return []
+    runs = []
+    for person in person_runs(by_id(truth.objects), next(recording.frames()).frame.bounds):
+        named = plan._replace(name=f"{plan.name} #{person.id}")
+        target = TargetChoice(Moment(person.frames.start), BoxRequest(person.box))
+        assessment = Assessment(named, truth.description, person.labels)
+        runs.append(_Run(assessment, target, person.frames.stop))
+    if not runs:
+        recording.warn_once("skipped: nobody in it is ever in clear view")
+    return runs

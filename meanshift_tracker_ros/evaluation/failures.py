@@ -4,13 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..recordings.labels.otb import Labels
+from ..recordings.labels.boxes import Labels
 from ..tracking.result import State
-from .metrics import compare, intervals
+from .metrics import OFF_TARGET, compare, intervals
 from .trace import Trace
-
-# A box that overlaps the target no more than this has left it.
-FAILED_OVERLAP = 0.1
 
 
 class Spell(NamedTuple):
@@ -30,7 +27,7 @@ def failures(trace: Trace, labels: Labels) -> list[Spell]:
     overlap, _, absent = compare(trace, labels)
     present, tracking = ~np.isnan(overlap), trace.in_state(State.TRACKING)
     kinds = {
-        "off the target": tracking & (overlap <= FAILED_OVERLAP),
+        "off the target": tracking & (overlap <= OFF_TARGET),
         "lost with the target in view": present & trace.in_state(State.LOST),
         "tracking with the target absent": tracking & absent,
     }

@@ -1,4 +1,4 @@
-"""OTB's success and precision, and VOT's long-term precision, recall and F-score."""
+"""The figures of one target: OTB's, VOT's long-term ones, and how far "tracking" can be trusted."""
 
 import math
 from collections.abc import Sequence
@@ -6,26 +6,40 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..imaging.box import Box
-from ..recordings.labels.otb import Labels
+from ..recordings.labels.boxes import Labels
 from ..tracking.result import State
 from .trace import Trace
 
 OVERLAP_THRESHOLDS = np.linspace(0, 1, 21)
 DISTANCE_THRESHOLDS = np.arange(51)
 PRECISION_PIXELS = 20
+# A box is on the target above the first overlap, and off it up to the second.
+ON_TARGET, OFF_TARGET = 0.3, 0.1
+# Labels are sparse if they cover less than this share of the frames.
+DENSE = 0.9
+# `after` leaves a tracker some frames to notice that the target has gone, and needs some more.
+AFTER_GRACE, AFTER_MIN_FRAMES = 5, 11
 
 
 class Scores(NamedTuple):
-    """The curves give the share of frames within each threshold. What is unknown is NaN."""
+    """Shares are from 0 to 1, and what is unknown is NaN. docs/evaluation.md defines them.
+
+    The curves give the share of frames within each threshold. `judged` has a row for each frame
+    that is clearly on or off the target: its confidence, 1 if it is on, and its weight.
+    """
 
     success_curve: np.ndarray
     precision_curve: np.ndarray
     long_term_precision: float
     long_term_recall: float
+    wrong: float
+    missed: float
+    held: float
+    after: float
     seconds_per_frame: float
     lost_share: float
     mean_confidence: float
+    judged: np.ndarray
 
     @property
     def auc(self) -> float:
@@ -44,6 +58,16 @@ class Scores(NamedTuple):
     def fps(self) -> float:
         return 1 / self.seconds_per_frame if self.seconds_per_frame else math.nan
 
+    @property
+    def auroc(self) -> float:
+        """The chance that a frame on the target has more confidence than one off it."""
+        confidence, on, weight = self.judged.T
+        if on.all() or not on.any():
+            return math.nan
+        _, rank = np.unique(confidence, return_inverse=True)
+        right, wrong = (np.bincount(rank, weight * each) for each in (on, 1 - on))
+        return float(right @ (wrong.cumsum() - wrong / 2) / right.sum() / wrong.sum())
+
 
 class Comparison(NamedTuple):
     """For each row of a trace. Overlap and distance are NaN unless a true box is present."""
@@ -53,51 +77,70 @@ class Comparison(NamedTuple):
     absent: np.ndarray
 
 
+def overlaps(one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """The IoU of boxes along the last axis, which broadcast. Of each pair, one has an area."""
+    ends = np.minimum(one[..., :2] + one[..., 2:], other[..., :2] + other[..., 2:])
+    shared = np.maximum(ends - np.maximum(one[..., :2], other[..., :2]), 0).prod(axis=-1)
+    return shared / (one[..., 2:].prod(axis=-1) + other[..., 2:].prod(axis=-1) - shared)
+
+
 def compare(trace: Trace, labels: Labels) -> Comparison:
-    overlap, distance = np.full((2, len(trace)), np.nan)
-    absent = np.zeros(len(trace), bool)
-    for row, (frame, values) in enumerate(zip(trace.frames, trace.boxes, strict=True)):
-        if truth := labels.get(frame):
-            box = Box(*values.tolist())
-            overlap[row] = min(box.iou(truth), 1.0)
-            distance[row] = math.dist(box.centre, truth.centre) if box.area else math.inf
-        else:
-            absent[row] = frame in labels
-    return Comparison(overlap, distance, absent)
+    frames, boxes, none = trace.frames.tolist(), trace.boxes, (math.nan,) * 4
+    truth = np.array([labels.get(frame) or none for frame in frames]).reshape(-1, 4)
+    present, labelled = ~np.isnan(truth[:, 0]), np.array([each in labels for each in frames], bool)
+    offsets = (boxes - truth)[:, :2] + (boxes - truth)[:, 2:] / 2
+    distance = np.where(boxes[:, 2:].all(axis=1) | ~present, np.hypot(*offsets.T), math.inf)
+    return Comparison(np.minimum(overlaps(boxes, truth), 1), distance, labelled & ~present)
 
 
 def score(trace: Trace, labels: Labels) -> Scores:
-    """Success and precision count frames that show the target, a lost tracker on its last box.
+    """Only labelled frames count, and a lost tracker is scored on its last box.
 
-    Long-term precision is the mean overlap over the labelled frames reported as tracking, and
-    recall is the same sum over the frames that show the target.
+    The frame that starts the tracker is free marks. Among dense labels it counts, as in OTB.
     """
     overlap, distance, absent = compare(trace, labels)
     present, tracking = ~np.isnan(overlap), trace.in_state(State.TRACKING)
-    earned, claims = overlap[present & tracking].sum(), ((present | absent) & tracking).sum()
-    started = ~trace.in_state(State.IDLE)
+    if tracking.any() and (present | absent).mean() < DENSE:
+        present[tracking.argmax()] = False
+    labelled, overlap = present | absent, np.nan_to_num(overlap)
+    on, off = present & (overlap > ON_TARGET), labelled & (overlap <= OFF_TARGET)
+    earned, claims = overlap[present & tracking].sum(), (labelled & tracking).sum()
+    started, confidences = ~trace.in_state(State.IDLE), trace.confidences
+    weights = np.full(len(trace), 1 / max(labelled.sum(), 1))
     return Scores(
-        _mean(overlap[present, None] > OVERLAP_THRESHOLDS),
-        _mean(distance[present, None] <= DISTANCE_THRESHOLDS),
-        float(earned / max(claims, 1)) if present.any() else math.nan,
-        float(earned / present.sum()) if present.any() else math.nan,
-        float(_mean(trace.seconds)),
-        float(_mean(~tracking[started])),
-        float(_mean(trace.confidences[started])),
+        success_curve=_mean(overlap[present, None] > OVERLAP_THRESHOLDS),
+        precision_curve=_mean(distance[present, None] <= DISTANCE_THRESHOLDS),
+        long_term_precision=float(earned / max(claims, 1)) if present.any() else math.nan,
+        long_term_recall=float(earned / present.sum()) if present.any() else math.nan,
+        wrong=float(_mean((tracking & off)[labelled])),
+        missed=float(_mean((present & ~tracking)[labelled])),
+        held=float(_mean((tracking & on)[present])),
+        after=_tracking_after(present, absent, tracking),
+        seconds_per_frame=float(_mean(trace.seconds)),
+        lost_share=float(_mean(~tracking[started])),
+        mean_confidence=float(_mean(confidences[started])),
+        judged=np.column_stack([confidences, on, weights])[(on | off) & ~np.isnan(confidences)],
     )
 
 
 def mean_scores(scores: Sequence[Scores]) -> Scores:
-    """Each recording counts once, whatever its length, in each figure that it has."""
-    columns = (np.array(column) for column in zip(*scores, strict=True))
-    means = (_mean(each[~np.isnan(each).reshape(len(each), -1).any(axis=1)]) for each in columns)
-    return Scores(*means)  # type: ignore[arg-type]
+    """Each run counts once, whatever its length, in each figure that it has."""
+    *columns, judged = zip(*scores, strict=True)
+    arrays = map(np.array, columns)
+    means = [_mean(each[~np.isnan(each).reshape(len(each), -1).any(axis=1)]) for each in arrays]
+    return Scores._make([*means, np.concatenate(judged)])
 
 
 def intervals(frames: np.ndarray, flags: np.ndarray) -> list[tuple[int, int]]:
     """The first and last frame of each run of true flags."""
     edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
     return list(zip(frames[edges[::2]].tolist(), frames[edges[1::2] - 1].tolist(), strict=True))
+
+
+def _tracking_after(present: np.ndarray, absent: np.ndarray, tracking: np.ndarray) -> float:
+    gone = np.flatnonzero(present)[-1] + 1 if present.any() else len(present)
+    claims = tracking[gone + AFTER_GRACE :][absent[gone + AFTER_GRACE :]]
+    return float(claims.mean()) if len(claims) >= AFTER_MIN_FRAMES else math.nan
 
 
 def _mean(values: np.ndarray) -> np.ndarray:

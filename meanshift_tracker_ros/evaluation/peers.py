@@ -1,9 +1,10 @@
-"""OpenCV's trackers behind `Tracker`'s `init` and `update`. Their confidence is NaN."""
+"""OpenCV's trackers behind `Tracker`'s `init` and `update`. Only networks have a confidence."""
 
 import math
 from collections.abc import Callable, Iterable
 from functools import partial, reduce
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -43,10 +44,10 @@ class Recipe:
 
 
 class Peer:
-    """`inner` is OpenCV's own object. A failure is `lost`, at the last box."""
+    """`inner` is OpenCV's own object. A failure, or a score under `min_score`, is `lost`."""
 
-    def __init__(self, create: Callable[[], Any]) -> None:
-        self._create = create
+    def __init__(self, create: Callable[[], Any], min_score: float | None = None) -> None:
+        self._create, self._min_score = create, min_score
         self.result = IDLE
 
     def init(self, frame: Frame | np.ndarray, box: Iterable[float]) -> Result:
@@ -59,7 +60,7 @@ class Peer:
             self.inner.init(frame.bgr(), pixels)
         except cv2.error as error:
             raise ValueError(f"OpenCV refuses box {box}: {error.err}") from None
-        self.result = Result(box, math.nan, State.TRACKING)
+        self.result = Result(box, math.nan if self._min_score is None else 1.0, State.TRACKING)
         return self.result
 
     def update(self, frame: Frame | np.ndarray) -> Result:
@@ -69,11 +70,36 @@ class Peer:
             found, box = self.inner.update(frame.bgr() if isinstance(frame, Frame) else frame)
         except cv2.error:
             found = False
+        score = math.nan
+        if self._min_score is not None:
+            score = self.inner.getTrackingScore()
+            found = found and score >= self._min_score
         if found:
-            self.result = Result(Box(*box), math.nan, State.TRACKING)
+            self.result = Result(Box(*box), score, State.TRACKING)
         else:
-            self.result = self.result._replace(state=State.LOST)
+            self.result = Result(self.result.box, score, State.LOST)
         return self.result
+
+
+class _Network(NamedTuple):
+    """`files` has the pattern of the file for each of OpenCV's parameters."""
+
+    opencv_name: str
+    files: dict[str, str]
+    min_score: float
+
+    def is_in(self, folder: Path) -> bool:
+        has_files = all(any(folder.rglob(pattern)) for pattern in self.files.values())
+        return has_files and bool(_in_opencv(self.opencv_name))
+
+    def create(self, folder: Path) -> Any:
+        parameters = _in_opencv(f"{self.opencv_name}_Params")()
+        for name, pattern in self.files.items():
+            setattr(parameters, name, str(min(folder.rglob(pattern))))
+        try:
+            return _in_opencv(f"{self.opencv_name}_create")(parameters)
+        except cv2.error as error:
+            raise ValueError(f"OpenCV cannot load the weights in {folder}: {error.err}") from None
 
 
 def _whole_pixels(box: Box) -> Rectangle:
@@ -94,17 +120,30 @@ _FACTORIES = {
     "mosse": _in_opencv("legacy.TrackerMOSSE_create"),
     "medianflow": _in_opencv("legacy.TrackerMedianFlow_create"),
 }
-PEER_NAMES = tuple(_FACTORIES)
+_NETWORKS = {
+    "vit": _Network("TrackerVit", {"net": "*vit*.onnx"}, 0.3),
+    "nano": _Network(
+        "TrackerNano", {"backbone": "*nano*backbone*.onnx", "neckhead": "*nano*head*.onnx"}, 0.9
+    ),
+}
+PEER_NAMES = (*_FACTORIES, *_NETWORKS)
 
 
-def available_peers() -> list[str]:
-    return [name for name, create in _FACTORIES.items() if create]
+def available_peers(weights: Path | None = None) -> list[str]:
+    """Those that this OpenCV has and, of its networks, those with files in the folder `weights`."""
+    networks = [name for name, each in _NETWORKS.items() if weights and each.is_in(weights)]
+    return [*(name for name, create in _FACTORIES.items() if create), *networks]
 
 
-def make_peer(name: str) -> Peer:
+def make_peer(name: str, weights: Path | None = None) -> Peer:
+    if (network := _NETWORKS.get(name)) and _in_opencv(network.opencv_name):
+        if not (weights and network.is_in(weights)):
+            files = " and ".join(network.files.values())
+            raise ValueError(f"{name} needs --weights, a folder with {files}")
+        return Peer(partial(network.create, weights), network.min_score)
     if not (create := _FACTORIES.get(name)):
         raise ValueError(
-            f"this OpenCV has no tracker {name!r}, only {', '.join(available_peers())}; "
-            "opencv-contrib-python-headless has more"
+            f"this OpenCV has no tracker {name!r}, only {', '.join(available_peers(weights))}; "
+            "a recent opencv-contrib-python-headless has more"
         )
     return Peer(create)

@@ -8,7 +8,7 @@ import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 
-from ..recordings.labels.otb import Labels
+from ..recordings.labels.boxes import Labels
 from ..tracking.result import State
 from .metrics import DISTANCE_THRESHOLDS, OVERLAP_THRESHOLDS, PRECISION_PIXELS, Scores, compare
 from .trace import Trace

@@ -1,8 +1,7 @@
 """Feeding a recording to trackers, frame by frame, through the code that the node runs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from time import thread_time
 from typing import Any, NamedTuple, Protocol
 
 from ..imaging.frame import Frame
@@ -18,10 +17,18 @@ from ..tracking.tracker import Tracker
 from .target import TargetChoice
 
 
+class Step(NamedTuple):
+    """An image, and the requests recorded since the last. Before the start it has no `frame`."""
+
+    image: StoredImage
+    frame: Frame | None
+    requests: list[Request]
+
+
 class Runner(Protocol):
     """One tracker in a replay."""
 
-    def process(self, frame: Frame, image: StoredImage, requests: list[Request]) -> Result: ...
+    def process(self, step: Step) -> Result: ...
 
 
 class OurRunner:
@@ -43,10 +50,12 @@ class OurRunner:
         if target.picture is not None:
             self._pipeline.start_from_picture(target.picture)
 
-    def process(self, frame: Frame, image: StoredImage, requests: list[Request]) -> Result:
-        for request in requests:
+    def process(self, step: Step) -> Result:
+        if step.frame is None:
+            return IDLE
+        for request in step.requests:
             self._pipeline.request(request)
-        result = self._pipeline.process(frame, image.stamp)
+        result = self._pipeline.process(step.frame, step.image.stamp)
         while self._refusals:
             if self._must_start:
                 raise ValueError(self._refusals[0])
@@ -55,20 +64,7 @@ class OurRunner:
         return result
 
 
-class Step(NamedTuple):
-    """Each runner's result and CPU seconds. Before the start, `frame` is not decoded."""
-
-    image: StoredImage
-    frame: Frame | None
-    results: list[Result]
-    seconds: list[float]
-
-    @property
-    def result(self) -> Result:
-        return self.results[0]
-
-
-def replay(recording: Recording, target: TargetChoice, runners: Sequence[Runner]) -> Iterator[Step]:
+def replay(recording: Recording, target: TargetChoice) -> Iterator[Step]:
     """A step for each readable frame. Recorded targets act in bag order, from the start on."""
     waiting: list[BagMessage] = []
     for each in recording.decoded(target.topics, target.start):
@@ -77,15 +73,9 @@ def replay(recording: Recording, target: TargetChoice, runners: Sequence[Runner]
             continue
         messages, waiting = waiting, []
         if isinstance(each, StoredImage):
-            yield Step(each, None, [IDLE] * len(runners), [0.0] * len(runners))
-            continue
-        requests = list(_requests(messages, recording))
-        step = Step(each.image, each.frame, [], [])
-        for runner in runners:
-            began = thread_time()
-            step.results.append(runner.process(each.frame, each.image, requests))
-            step.seconds.append(thread_time() - began)
-        yield step
+            yield Step(each, None, [])
+        else:
+            yield Step(each.image, each.frame, list(_requests(messages, recording)))
 
 
 def _requests(messages: list[BagMessage], recording: Recording) -> Iterator[Request]:

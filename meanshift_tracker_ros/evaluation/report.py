@@ -12,7 +12,7 @@ from . import plots
 from .assessment import Assessment, Progress
 from .failures import longest
 from .metrics import Scores
-from .summary import cells, describe, known_columns, overall, trouble
+from .summary import Column, columns_of, describe, overall, trouble
 from .thumbnails import thumbnails
 
 SPELLS_LISTED = 50
@@ -22,15 +22,15 @@ _PAGE = Path(__file__).with_name("report.html")
 def page(assessments: Sequence[Assessment], sections: Sequence[str]) -> str:
     """`sections` holds the `section` of each assessment."""
     means, colours = overall(assessments), _colours(assessments[0])
-    parts = [_table(means, colours)] if means else []
-    if any(each.truth and each.scores for each in assessments):
+    columns = columns_of(assessments)
+    parts = [_table(means, columns, colours)] if means else []
+    if any(each.field == "auc" for each in columns):
         parts.append(_image(plots.curves(means, colours), "Success and precision plots"))
-    if len(assessments) > 1:
-        parts.append(_index(assessments, list(means)))
+    if several := len(assessments) > 1:
+        parts.append(_index(assessments, list(means), columns))
     for number, (each, content) in enumerate(zip(assessments, sections, strict=True)):
-        table = _table(each.scores, colours) if len(assessments) > 1 and each.scores else ""
+        table = _table(each.scores, columns, colours) if several and each.scores else ""
         parts.append(f'<section id="r{number}">{_heading(each)}{table}{content}</section>')
-    meanings = known_columns(list(means.values()))
     box_colours = {**STATE_COLOURS, "truth": TRUTH_COLOUR}
     return Template(_PAGE.read_text(encoding="utf-8")).substitute(
         {name: f"rgb({r}, {g}, {b})" for name, (b, g, r) in box_colours.items()},
@@ -38,7 +38,7 @@ def page(assessments: Sequence[Assessment], sections: Sequence[str]) -> str:
             assessments[0].plan.name if len(assessments) == 1 else f"{len(assessments)} recordings"
         ),
         body="\n".join(parts),
-        meanings="".join(f"<dt>{each.title}</dt><dd>{each.meaning}</dd>" for each in meanings),
+        meanings="".join(f"<dt>{each.title}</dt><dd>{each.meaning}</dd>" for each in columns),
     )
 
 
@@ -67,7 +67,7 @@ def _heading(assessment: Assessment) -> str:
         return f'{html}<p class="problem">{escape(str(assessment.error))}</p>'
     facts = f"{len(assessment.times)} frames, {max(assessment.times, default=0):.1f} s. "
     if assessment.truth:
-        facts += f"{len(assessment.labels)} labelled, by {assessment.truth.description}."
+        facts += f"{len(assessment.labels)} labelled, by {assessment.truth}."
     else:
         facts += "No ground truth: confidence and lost spells are the tracker's own word."
     notes = "".join(f'<p class="problem">{escape(each)}</p>' for each in assessment.notes)
@@ -95,24 +95,28 @@ def _spells(assessment: Assessment, tracker: str) -> str:
     return f"<details{shown}><summary>{title}</summary><ul>{items}</ul></details>"
 
 
-def _table(scores: Mapping[str, Scores], colours: Mapping[str, str]) -> str:
-    columns = known_columns(list(scores.values()))
-    rows = ([_tracker(name, colours), *cells(each, columns)] for name, each in scores.items())
+def _table(scores: Mapping[str, Scores], columns: list[Column], colours: Mapping[str, str]) -> str:
+    cells = [_cells(scores, each) for each in columns]
+    rows = ([_tracker(name, colours), *(each[name] for each in cells)] for name in scores)
     return _rows(["Tracker", *(each.title for each in columns)], rows)
 
 
-def _index(assessments: Sequence[Assessment], trackers: list[str]) -> str:
+def _index(assessments: Sequence[Assessment], trackers: list[str], columns: list[Column]) -> str:
+    if not columns:
+        return ""
     rows = []
     for number, each in enumerate(assessments):
-        figures = [_headline(each, name) for name in trackers]
-        rows.append([f'<a href="#r{number}">{escape(each.plan.name)}</a>', *figures])
-    return "<h2>AUC by recording</h2>" + _rows(["Recording", *map(escape, trackers)], rows)
+        cells, missing = _cells(each.scores, columns[0]), "failed" if each.error else "-"
+        link = f'<a href="#r{number}">{escape(each.plan.name)}</a>'
+        rows.append([link, *(cells.get(name, missing) for name in trackers)])
+    table = _rows(["Recording", *map(escape, trackers)], rows)
+    return f"<h2>{columns[0].title} by recording</h2>{table}"
 
 
-def _headline(assessment: Assessment, tracker: str) -> str:
-    if not (scores := assessment.scores.get(tracker)):
-        return "failed" if assessment.error else "-"
-    return f"{scores.auc:.3f}" if assessment.truth else f"{scores.lost_share:.0%} lost"
+def _cells(scores: Mapping[str, Scores], column: Column) -> dict[str, str]:
+    """By tracker, with the best marked."""
+    cells = {name: column.cell(each) for name, each in scores.items()}
+    return cells | {name: f"<mark>{cells[name]}</mark>" for name in column.leaders(scores)}
 
 
 def _rows(titles: list[str], rows: Iterable[list[str]]) -> str:

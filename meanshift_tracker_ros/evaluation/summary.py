@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from .assessment import Assessment
@@ -13,10 +13,26 @@ SPELLS_LISTED = TRUTHS_LISTED = 5
 
 
 class Column(NamedTuple):
+    """`best` is `max` or `min`, where one value is better than another."""
+
     field: str
     title: str
     style: str
     meaning: str
+    best: Callable[..., float] | None = max
+
+    def value(self, scores: Scores) -> float:
+        return float(getattr(scores, self.field, math.nan))
+
+    def cell(self, scores: Scores) -> str:
+        return "-" if math.isnan(value := self.value(scores)) else format(value, self.style)
+
+    def leaders(self, scores: Mapping[str, Scores]) -> list[str]:
+        """The trackers with the best value, if it sets them apart."""
+        known = {name: self.value(each) for name, each in scores.items() if self.cell(each) != "-"}
+        if not self.best or len(set(known.values())) < 2:
+            return []
+        return [name for name, value in known.items() if value == self.best(known.values())]
 
 
 COLUMNS = (
@@ -25,10 +41,16 @@ COLUMNS = (
     Column("long_term_precision", "LT prec", ".3f", "mean overlap while reported as tracking"),
     Column("long_term_recall", "LT recall", ".3f", "mean overlap while in view, lost being 0"),
     Column("f_score", "F-score", ".3f", "harmonic mean of long-term precision and recall"),
-    Column("lost_share", "Lost", ".0%", "share of frames reported as lost"),
-    Column("mean_confidence", "Confidence", ".2f", "mean Bhattacharyya coefficient"),
+    Column("held", "Held", ".1%", "share of the person's frames that are tracking and on them"),
+    Column("wrong", "Wrong", ".1%", "share of frames that are tracking, but off the target", min),
+    Column("missed", "Missed", ".1%", "share of frames with the target in view, but lost", min),
+    Column("after", "After", ".1%", "share of frames still tracking after the person left", min),
+    Column("auroc", "AUROC", ".2f", "chance that a right box has more confidence than a wrong one"),
+    Column("lost_share", "Lost", ".0%", "share of frames reported as lost", None),
+    Column("mean_confidence", "Confidence", ".2f", "the mean confidence", None),
     Column("fps", "FPS", ".0f", "tracker updates in a second of one core, decoding aside"),
 )
+_OF_PEOPLE = "held", "wrong", "after", "auc", "auroc", "fps"
 
 
 def overall(assessments: Sequence[Assessment]) -> dict[str, Scores]:
@@ -40,13 +62,14 @@ def overall(assessments: Sequence[Assessment]) -> dict[str, Scores]:
     }
 
 
-def known_columns(scores: Sequence[Scores]) -> list[Column]:
-    return [each for each in COLUMNS if any(cells(one, [each]) != ["-"] for one in scores)]
-
-
-def cells(scores: Scores, columns: Sequence[Column]) -> list[str]:
-    values = ((getattr(scores, each.field), each.style) for each in columns)
-    return ["-" if math.isnan(value) else format(value, style) for value, style in values]
+def columns_of(assessments: Sequence[Assessment]) -> list[Column]:
+    """Those that have a value. The first says which tracker is best."""
+    scores = [one for each in assessments for one in each.scores.values()]
+    scores += overall(assessments).values()
+    known = {each.field: each for each in COLUMNS if any(each.cell(one) != "-" for one in scores)}
+    if assessments[0].plan.people:
+        return [known[name] for name in _OF_PEOPLE if name in known]
+    return [each for name, each in known.items() if name not in ("held", "after")]
 
 
 def describe(spell: Spell, assessment: Assessment) -> str:
@@ -67,14 +90,15 @@ def as_text(assessments: Sequence[Assessment]) -> str:
     scored = [(each.plan.name, each.scores) for each in assessments if each.scores]
     if len(scored) > 1:
         scored.append((f"mean of {len(scored)}", overall(assessments)))
-    columns = known_columns([one for _, scores in scored for one in scores.values()])
+    columns = columns_of(assessments)
     rows = [["Recording", "Tracker", *(each.title for each in columns)]]
     for recording, scores in scored:
-        rows += [[recording, name, *cells(one, columns)] for name, one in scores.items()]
-    truths = {
-        each.truth.description if each.truth else "none" for each in assessments if each.scores
-    }
+        for name, one in scores.items():
+            rows.append([recording, name, *(each.cell(one) for each in columns)])
+    truths = {each.truth or "none" for each in assessments if each.scores}
     lines = [*_aligned(rows), "", f"Ground truth: {'; '.join(sorted(truths)[:TRUTHS_LISTED])}"]
+    if columns and (leaders := columns[0].leaders(overall(assessments))):
+        lines.append(f"Best by {columns[0].title}: {', '.join(leaders)}")
     if len(assessments) == 1:
         lines += _trouble_lines(assessments[0])
     return "\n".join(lines)
@@ -112,7 +136,7 @@ def _recording(assessment: Assessment) -> dict[str, Any]:
     return {
         "name": assessment.plan.name,
         "path": str(assessment.plan.path),
-        "ground_truth": assessment.truth and assessment.truth.description,
+        "ground_truth": assessment.truth or None,
         "error": assessment.error and str(assessment.error),
         "notes": assessment.notes,
         "trackers": {
@@ -129,7 +153,7 @@ def _recording(assessment: Assessment) -> dict[str, Any]:
 
 
 def _figures(scores: Scores) -> dict[str, Any]:
-    values = {each.field: float(getattr(scores, each.field)) for each in COLUMNS}
+    values = {each.field: each.value(scores) for each in COLUMNS}
     figures: dict[str, Any] = {k: None if math.isnan(v) else v for k, v in values.items()}
     for curve in ("success_curve", "precision_curve"):
         figures[curve] = None if figures["auc"] is None else getattr(scores, curve).tolist()

@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 from ..imaging.frame import Frame
 from ..recordings import message_types as types
+from ..recordings.labels.boxes import Labels, as_labels
+from ..recordings.labels.ground_truth import read_boxes
 from ..recordings.sources.moment import BEGINNING, Moment
 from ..recordings.sources.recording import Recording
-from ..targeting.requests import Request
+from ..targeting.requests import BoxRequest, Request
 
 # The node's target inputs, by the last part of their names.
 _INPUTS = {
@@ -17,6 +19,10 @@ _INPUTS = {
 }
 _UNSTAMPED_TYPES = types.REGION, types.POINT
 _TARGET_TYPES = {types.POINT, *(kind for kinds in _INPUTS.values() for kind in kinds)}
+
+
+class NoTargetError(ValueError):
+    pass
 
 
 class TargetChoice(NamedTuple):
@@ -40,6 +46,30 @@ class TargetChoice(NamedTuple):
             return self._replace(topics=recorded_inputs(recording))
         topics = (recording.topic_named(each, _TARGET_TYPES, "target") for each in self.topics)
         return self._replace(topics=tuple(topics))
+
+
+def choose_target(recording: Recording, given: TargetChoice, labels: Labels) -> TargetChoice:
+    """The user's, else the first true box, else what the live tracker was told or first said."""
+    if given.is_named or not labels:
+        if (target := given.found_in(recording)).is_named:
+            return target
+        if not (topic := live_topic(recording)):
+            raise NoTargetError(
+                "no target given: add --box x,y,w,h, or name its labels with --truth"
+            )
+        labels = as_labels(read_boxes(recording, topic).objects)
+    start = next(recording.frames(given.start)).image.index
+    boxes = [(frame, box) for frame, box in labels.items() if box and frame >= start]
+    if not boxes:
+        raise ValueError(f"no box of the target is known from {given.start} on")
+    frame, box = min(boxes)
+    return TargetChoice(Moment(frame), BoxRequest(box))
+
+
+def live_topic(recording: Recording) -> str | None:
+    """That of the boxes which the node published while the bag was recorded."""
+    topics = recording.topics_of([types.POLYGON])
+    return next((each for each in topics if each.endswith(f"{types.NODE_NAME}/bbox")), None)
 
 
 def recorded_inputs(recording: Recording) -> tuple[str, ...]:

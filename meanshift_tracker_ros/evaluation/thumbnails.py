@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from ..imaging.box import Box
-from ..imaging.drawing import STATE_COLOURS, TRUTH_COLOUR
+from ..imaging.drawing import STATE_COLOURS, TRUTH_COLOUR, Colour
 from ..imaging.frame import Frame
 from ..tracking.result import Result, State
 from .assessment import Assessment
@@ -15,6 +15,8 @@ from .metrics import compare
 from .summary import describe, trouble
 
 SIDE = 480
+# A box that would be smaller than this is also shown enlarged, with some of its surroundings.
+SMALL_BOX, INSET_SIDE, INSET_BOXES = 48, 236, 3
 SPELLS_SHOWN = 3
 OVERVIEW_PICTURES = 4
 
@@ -70,13 +72,39 @@ def _moments(assessment: Assessment, tracker: str) -> list[Spell]:
 
 
 def _picture(frame: Frame, result: Result, truth: Box | None) -> bytes:
-    scale = SIDE / max(frame.width, frame.height)
-    size = max(round(frame.width * scale), 1), max(round(frame.height * scale), 1)
-    canvas = cv2.resize(frame.bgr(), size, interpolation=cv2.INTER_AREA)
-    shown = result.box if result.state is not State.IDLE else None
     # The true box is the wider, so that it shows from under one that fits it.
-    for box, colour, width in ((truth, TRUTH_COLOUR, 4), (shown, STATE_COLOURS[result.state], 2)):
-        if box:
-            corners = np.rint(box.rescaled(scale, scale).corners).clip(-SIDE, 2 * SIDE)
-            cv2.polylines(canvas, [corners.astype(np.int32)], True, colour, width)
+    outlines = [(truth, TRUTH_COLOUR, 4)] if truth else []
+    if result.state is not State.IDLE:
+        outlines.append((result.box, STATE_COLOURS[result.state], 2))
+    scale = SIDE / max(frame.width, frame.height)
+    canvas = _outlined(frame, frame.bounds, scale, outlines)
+    views: list[Box] = []
+    for box, _, _ in outlines:
+        side = max(box.w, box.h)
+        if 0 < side * scale < SMALL_BOX and not any(each.contains(box.centre) for each in views):
+            views.append(Box.around(box.centre, INSET_BOXES * side, INSET_BOXES * side))
+    if views:
+        close = [_outlined(frame, each, INSET_SIDE / each.w, outlines) for each in views]
+        rows = [canvas, np.hstack([_padded(each, INSET_SIDE + 4) for each in close])]
+        canvas = np.vstack([_padded(each, max(row.shape[1] for row in rows)) for each in rows])
     return cv2.imencode(".jpg", canvas, (cv2.IMWRITE_JPEG_QUALITY, 85))[1].tobytes()
+
+
+def _outlined(
+    frame: Frame, view: Box, scale: float, outlines: list[tuple[Box, Colour, int]]
+) -> np.ndarray:
+    size = max(round(view.w * scale), 1), max(round(view.h * scale), 1)
+    if view == frame.bounds:
+        canvas = cv2.resize(frame.bgr(), size, interpolation=cv2.INTER_AREA)
+    else:
+        move = np.array([[scale, 0, (0.5 - view.x) * scale], [0, scale, (0.5 - view.y) * scale]])
+        canvas = cv2.warpAffine(frame.bgr(), move, size)
+    for box, colour, width in outlines:
+        corners = np.rint(box.relative_to(view).rescaled(scale, scale).corners)
+        cv2.polylines(canvas, [corners.clip(-SIDE, 2 * SIDE).astype(np.int32)], True, colour, width)
+    return canvas
+
+
+def _padded(picture: np.ndarray, width: int) -> np.ndarray:
+    """With white to its right, and a gap below."""
+    return np.pad(picture, ((0, 4), (0, width - picture.shape[1]), (0, 0)), constant_values=255)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from meanshift_tracker_ros.imaging.messages import frame_from_message, stamp_of
+from meanshift_tracker_ros.recordings.labels.boxes import as_labels
 from meanshift_tracker_ros.recordings.labels.ground_truth import TruthOptions, read_truth
 from meanshift_tracker_ros.recordings.sources.opening import open_recording
 
@@ -16,7 +17,7 @@ def test_a_sequence_keeps_its_pixels_and_its_labels(command, tmp_path, options):
     source = write_sequence(tmp_path / "walk", hidden=[7])
     assert command("convert", source, "-o", "bag", *options).code == 0
     with open_recording("bag") as bag:
-        labels, frames = read_truth(bag, TruthOptions()).labels, list(bag.frames())
+        labels, frames = as_labels(read_truth(bag, TruthOptions()).objects), list(bag.frames())
     assert labels == {index: None if index == 7 else true_box(index) for index in range(LENGTH)}
     assert np.array_equal(frames[-1].frame.bgr(), footage.picture(LENGTH - 1))
     assert frames[0].image.stamp > 0
@@ -57,3 +58,23 @@ def test_only_force_replaces_a_bag_and_nothing_replaces_the_source(command, tmp_
     assert "is an input" in command("convert", source, "-o", source / "img", "--force").mistake
     assert command("convert", source, "-o", bag, "--force").code == 0
     assert set(read_messages(bag)) == {"/image", "/ground_truth"}
+
+
+@pytest.mark.parametrize("output", ["clip.avi", "frames --frames", "frames --frames --compressed"])
+def test_frames_for_cvat_keep_their_numbers_past_a_bad_one(command, tmp_path, output):
+    source = write_sequence(tmp_path / "walk")
+    (source / "img" / "0003.png").write_bytes(b"broken")
+    assert command("convert", source, "-o", *output.split()).code == 0
+    with open_recording(output.split()[0]) as recording:
+        frames = [each.frame.bgr().astype(int) for each in recording.frames()]
+    errors = [np.abs(frames[10] - footage.picture(index)).mean() for index in range(LENGTH)]
+    assert (len(frames), np.argmin(errors)) == (LENGTH, 10)
+
+
+def test_several_labelled_objects_keep_their_ids_in_a_bag(command, tmp_path):
+    Path("gt.txt").write_text("1,4,11,21,30,40,1,1,1\n1,5,91,21,30,40,1,1,1\n")
+    command("convert", write_sequence(tmp_path / "walk"), "--truth", "gt.txt", "-o", "bag")
+    with open_recording("bag") as bag:
+        objects = read_truth(bag, TruthOptions()).objects
+    assert [(each.id, each.box.x) for each in objects[0]] == [("4", 10), ("5", 90)]
+    assert (len(objects), objects[1]) == (LENGTH, [])

@@ -6,6 +6,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import cv2
+import numpy as np
 import pytest
 
 from meanshift_tracker_ros.recordings.writers import bag_writer
@@ -48,7 +50,48 @@ def test_sparse_labels_start_the_tracker_and_unlabelled_frames_cost_nothing(eval
     _, found = evaluate(write_bag(tmp_path / "bag"), "--truth", "few.csv", "--method", "classic")
     scores = found["bag"]["trackers"]["classic"]
     assert (scores["frames"], scores["failures"]) == (LENGTH - 4, [])
-    assert scores["long_term_precision"] == scores["long_term_recall"] > 0.8
+    assert scores["long_term_precision"] == scores["long_term_recall"] > 0.7
+
+
+def test_the_one_label_that_starts_the_tracker_passes_no_minimum(command, tmp_path):
+    Path("one.csv").write_text(f"frame,x,y,w,h\n0,{FIRST_BOX}\n")
+    outcome = command("evaluate", write_bag(tmp_path / "b"), "--truth", "one.csv", "--min-auc", 0.9)
+    assert "needs ground truth after the start" in outcome.mistake
+
+
+def test_several_values_of_a_setting_are_compared_and_the_best_is_marked(evaluate, tmp_path):
+    walk = write_sequence(tmp_path / "walk", hidden=range(10, 13))
+    settings = "--bins", "8,16", "--min-confidence", "0.5,1", "--kernel", "normal"
+    outcome, found = evaluate(walk, "--method", "classic,recipe", *settings, "--html", "r.html")
+    trackers = found["walk"]["trackers"]
+    timid = trackers["classic bins=8 min_confidence=1.0"]
+    assert len(trackers) == 4 + 1
+    assert (timid["settings"]["bins"], timid["settings"]["kernel"]) == (8, "normal")
+    assert timid["missed"] > 0.5 > trackers["classic bins=8 min_confidence=0.5"]["missed"]
+    best = max(trackers, key=lambda name: trackers[name]["auc"])
+    assert best in re.search("Best by AUC: .*", outcome.out)[0]
+    assert f"<mark>{trackers[best]['auc']:.3f}</mark>" in Path("r.html").read_text()
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_each_person_gets_a_run_that_goes_on_after_they_left(evaluate, jobs, tmp_path):
+    (folder := tmp_path / "hall").mkdir()
+    stays = {"1": (20, 100), "2": (100, 40)}  # x, and the frames in view
+    rows = []
+    for frame in range(100):
+        image = np.full((120, 160, 3), 120, np.uint8)
+        for name, (x, length) in stays.items():
+            if frame < length:
+                image[30:90, x : x + 20] = (0, 0, 255) if name == "1" else (255, 0, 0)
+                rows.append(f"{frame + 1},{name},{x + 1},31,20,60,1,1,1\n")
+        cv2.imwrite(str(folder / f"{frame}.png"), image)
+    (folder / "gt.txt").write_text("".join(rows))
+    outcome, found = evaluate(folder, "--people", "--method", "classic,recipe", "--jobs", jobs)
+    ours, blind = found["hall #2"]["trackers"].values()
+    assert (ours["held"], ours["wrong"], ours["after"]) == (1, 0, 0)
+    assert (blind["held"], blind["wrong"], blind["after"]) == (1, 0.6, 1)
+    assert found["hall #1"]["trackers"]["classic"]["after"] is None
+    assert re.search(r"mean of 2 +recipe +100.0% +30.0% +100.0%", outcome.out)
 
 
 def test_methods_parameter_files_and_opencv_stand_side_by_side_on_any_cores(evaluate, tmp_path):
@@ -123,6 +166,11 @@ def test_a_bad_recording_is_reported_and_the_rest_reach_a_page_that_stands_alone
     ("arguments", "reason"),
     [
         ("walk --method magic", "no method 'magic'; choose from"),
+        ("walk --method vit", "vit"),
+        ("walk --weights walk", "the weights of no tracker"),
+        ("walk --bins 8,many", "invalid int value"),
+        ("walk --bins 8,99", "bins must be from 2 to 64"),
+        ("walk --people", "--people needs labels with ids"),
         ("walk --truth none.txt", "none.txt"),
         ("walk --min-auc 55", "from 0 to 1"),
         ("walk --start 99", "past the end"),

@@ -5,6 +5,7 @@ import pytest
 
 from meanshift_tracker_ros.evaluation.failures import Spell, failures
 from meanshift_tracker_ros.evaluation.metrics import mean_scores, score
+from meanshift_tracker_ros.evaluation.people import person_runs
 from meanshift_tracker_ros.evaluation.trace import Trace
 from meanshift_tracker_ros.imaging.box import Box
 from meanshift_tracker_ros.tracking.result import Result, State
@@ -12,21 +13,64 @@ from meanshift_tracker_ros.tracking.result import Result, State
 TRUE, HALF, FAR = Box(0, 0, 40, 40), Box(0, 0, 40, 20), Box(100, 0, 40, 40)
 
 
-def trace_of(boxes, lost=()):
+def trace_of(boxes, lost=(), confidences=None):
     trace = Trace()
     for frame, box in enumerate(boxes):
-        trace.add(frame, Result(box, 1.0, State.LOST if frame in lost else State.TRACKING), 0.01)
+        state = State.LOST if frame in lost else State.TRACKING
+        trace.add(frame, Result(box, confidences[frame] if confidences else 1.0, state), 0.01)
     return trace
 
 
 def test_figures_worked_out_by_hand():
-    trace = trace_of([TRUE, HALF, FAR, TRUE, TRUE, TRUE, FAR], lost={3, 5})
+    trace = trace_of([TRUE, HALF, FAR, TRUE, TRUE, TRUE], lost={3, 5})
     scores = score(trace, {0: TRUE, 1: TRUE, 2: TRUE, 3: TRUE, 4: None, 5: None})
     assert scores.auc == pytest.approx((20 + 10 + 0 + 20) / 21 / 4)
     assert scores.precision == 3 / 4
-    # Frames 0, 1, 2 and 4 are claimed; 0 to 3 show the target; 6 is unlabelled.
+    # Frames 0, 1, 2 and 4 are claimed; 0 to 3 show the target.
     assert (scores.long_term_precision, scores.long_term_recall) == (1.5 / 4, 1.5 / 4)
+    assert (scores.wrong, scores.missed, scores.held) == (2 / 6, 1 / 6, 2 / 4)
     assert scores.fps == pytest.approx(100)
+
+
+def test_the_starting_frame_counts_only_among_dense_labels():
+    trace = trace_of([TRUE] + [FAR] * 19)
+    assert score(trace, dict.fromkeys(range(20), TRUE)).precision == 1 / 20
+    assert score(trace, dict.fromkeys(range(0, 20, 2), TRUE)).precision == 0
+    assert math.isnan(score(trace, {0: TRUE}).auc)
+
+
+def test_auroc_pools_the_frames_of_all_runs_and_weighs_each_run_alike():
+    metrics = pytest.importorskip("sklearn.metrics")
+    random, runs, rows = np.random.default_rng(0), [], []
+    for length in 20, 300:
+        on = random.random(length) < 0.7
+        confidences = (random.random(length) + 0.3 * on).round(1).tolist()
+        trace = trace_of([TRUE if each else FAR for each in on], range(5, 9), confidences)
+        runs.append(score(trace, dict.fromkeys(range(length), TRUE)))
+        rows += zip(on, confidences, [1 / length] * length, strict=True)
+    on, confidences, weights = zip(*rows, strict=True)
+    expected = metrics.roc_auc_score(on, confidences, sample_weight=weights)
+    assert mean_scores(runs).auroc == pytest.approx(expected)
+
+
+def test_after_counts_from_the_sixth_frame_without_the_target_and_needs_eleven():
+    def after(length):
+        labels = dict.fromkeys(range(length)) | {0: TRUE, 1: TRUE}
+        return score(trace_of([TRUE] * length, lost=range(9, length)), labels).after
+
+    assert after(18) == 2 / 11
+    assert math.isnan(after(17))
+
+
+def test_a_persons_run_starts_on_their_first_clear_view():
+    def everyone(frame):
+        boxes = {"ann": Box(frame - 2, 0, 20, 60), "small": Box(200, 0, 20, 49)}
+        boxes |= {"beside": Box(0, 0, 20, 60)} if frame < 5 else {}
+        return boxes if frame < 40 else {}
+
+    (run,) = person_runs({frame: everyone(frame) for frame in range(200)}, Box(0, 0, 320, 240))
+    assert (run.id, run.frames, run.box) == ("ann", range(5, 100), Box(3, 0, 20, 60))
+    assert (run.labels[39], run.labels[40]) == (Box(37, 0, 20, 60), None)
 
 
 def test_admitting_a_loss_scores_better_than_tracking_nothing():

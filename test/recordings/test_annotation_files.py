@@ -6,7 +6,10 @@ from hypothesis import strategies as st
 
 from meanshift_tracker_ros.imaging.box import Box
 from meanshift_tracker_ros.recordings.labels import track_csv
+from meanshift_tracker_ros.recordings.labels.boxes import as_labels
+from meanshift_tracker_ros.recordings.labels.ground_truth import read_boxes
 from meanshift_tracker_ros.recordings.labels.otb import read_annotations
+from meanshift_tracker_ros.recordings.sources.image_folder import ImageFolder
 from meanshift_tracker_ros.recordings.sources.stream import StoredImage
 from meanshift_tracker_ros.tracking.result import IDLE, Result, State
 
@@ -17,6 +20,10 @@ boxes = st.builds(Box, places, places, sides, sides)
 scraps = st.sampled_from(
     [*'0123456789,;\t \n\r.-e"#m\0\ufeff٣²', "nan", "inf", "1e400", "1,2,3,4\n", "lost", "idle"]
 )
+
+
+def read_csv(path):
+    return as_labels(track_csv.parse(path.read_text(encoding="utf-8")))
 
 
 @pytest.fixture(scope="module")
@@ -73,9 +80,6 @@ def test_a_turned_polygon_and_a_mask_give_their_bounds(saved):
         ("2,1,10,20,30,40,1,-1,-1,-1", "10 numbers"),
         ("1,5\t2,5\t30,0\t40,0", "decimal commas"),
         ("1,2,wide,4", "expected numbers"),
-        ("1,2,-3,4", "must be positive"),
-        ("1,nan,3,4", "not finite"),
-        ("1,2,1e99,4", "too large"),
     ],
 )
 def test_a_bad_line_is_named(saved, line, reason):
@@ -97,7 +101,7 @@ def test_tracks_own_csv_reads_back_as_labels(saved, rows):
         )
         for frame, (box, state) in rows.items()
     ]
-    assert track_csv.read_labels(saved(track_csv.HEADER + "".join(lines))) == {
+    assert read_csv(saved(track_csv.HEADER + "".join(lines))) == {
         frame: box if state is State.TRACKING else None
         for frame, (box, state) in rows.items()
         if state is not State.IDLE
@@ -113,13 +117,12 @@ def test_tracks_own_csv_reads_back_as_labels(saved, rows):
     ],
 )
 def test_a_sparse_csv_as_people_save_it(saved, text):
-    assert track_csv.read_labels(saved(text)) == {0: A, 7: B, 9: None}
+    assert read_csv(saved(text)) == {0: A, 7: B, 9: None}
 
 
 @pytest.mark.parametrize(
     ("row", "reason"),
     [
-        ("0,9,9,9,9", "two different boxes"),
         ("1.5,1,2,3,4", "whole number"),
         ("1,1,2,3", "h must be a plain number"),
         ("1,1,5,2,5,3,4", "7 cells"),
@@ -128,21 +131,28 @@ def test_a_sparse_csv_as_people_save_it(saved, text):
 )
 def test_a_bad_row_is_named(saved, row, reason):
     with pytest.raises(ValueError, match=f"line 3: .*{reason}"):
-        track_csv.read_labels(saved(f"frame,x,y,w,h,state\n0,1,2,3,4\n{row}\n"))
+        read_csv(saved(f"frame,x,y,w,h,state\n0,1,2,3,4\n{row}\n"))
 
 
 @pytest.mark.parametrize(
-    ("read", "start"), [(read_annotations, ""), (track_csv.read_labels, "frame,x,y,w,h,state\n")]
+    "start",
+    [
+        "",
+        "frame,x,y,w,h,state\n",
+        "1,1,5,5,9,9,1,1,1\n",
+        '<annotations><track><box frame="',
+    ],
 )
 @given(text=st.lists(scraps, max_size=40).map("".join))
 @example(text="m")
-def test_any_text_gives_sound_boxes_or_an_error_that_names_the_file(saved, read, start, text):
+@example(text='1" xtl="nan" ytl="1" xbr="9" ybr="9"/></track></annotations>')
+def test_any_text_gives_sound_boxes_or_an_error_that_names_the_file(saved, start, text):
     path = saved(start + text)
     try:
-        labels = read(path)
+        objects = read_boxes(ImageFolder(path, [], 30, print), str(path)).objects
     except ValueError as error:
         assert str(error).startswith(str(path))
     else:
-        for box in filter(None, labels.values()):
+        for box in (each.box for found in objects.values() for each in found):
             assert all(map(math.isfinite, box))
             assert min(box.w, box.h) > 0

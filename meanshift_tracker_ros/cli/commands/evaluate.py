@@ -34,6 +34,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-j", "--jobs", type=number_from(int, 0), default=1, metavar="N", help="cores; 0 is all"
     )
+    parser.add_argument(
+        "--people",
+        action="store_true",
+        help="follow each person of a gt.txt alone, and score staying on them and letting go",
+    )
     outputs = parser.add_argument_group("outputs, besides the table")
     outputs.add_argument("--html", type=output_path, metavar="FILE", help="plots and pictures")
     outputs.add_argument("--json", type=output_path, metavar="FILE", help="all the figures")
@@ -57,9 +62,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="TOPIC|FILE",
         help="boxes from an earlier run (default: the node's bbox topic, if the bag has it)",
     )
+    trackers.add_argument(
+        "--weights",
+        type=Path,
+        metavar="FOLDER",
+        help="adds OpenCV's vit (*vit*.onnx) and nano (*nano*backbone*.onnx, *nano*head*.onnx)",
+    )
     add_truth(parser)
     add_target(parser)
-    add_settings(parser, *SETTINGS, without=("method",))
+    title = "settings; several values, such as --bins 8,16,32, are compared"
+    add_settings(parser, *SETTINGS, title=title, without=("method",), several=True)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -95,6 +107,8 @@ def run(arguments: argparse.Namespace) -> int:
             _write(arguments.html, page, interruption.asked)
     if interruption.asked:
         return interruption.exit_code
+    if not any(each.scores for each in assessments):
+        return RECORDING_FAILED
     verdict = _verdict(assessments, arguments.min_auc)
     return RECORDING_FAILED if any(each.error for each in assessments) else verdict
 
@@ -112,14 +126,15 @@ def _verdict(assessments: list[Assessment], minimum: float | None) -> int:
     from ...evaluation.contenders import Kind
     from ...evaluation.summary import overall
 
-    if minimum is None or not (means := overall(assessments)):
+    if minimum is None:
         return 0
+    means = overall(assessments)
     contenders = assessments[0].plan.contenders
     ours = [each.name for each in contenders if each.kind is Kind.OURS or each.source]
     verdict = 0
     for name in ours or means:  # with none of ours, judging nobody would always pass
         if math.isnan(auc := means[name].auc):
-            raise ValueError(f"--min-auc needs ground truth, and {name} was scored on none")
+            raise ValueError(f"--min-auc needs ground truth after the start, and {name} had none")
         if auc < minimum:
             print(f"meanshift-tracker: {name}: AUC {auc:.4f} is below {minimum:g}", file=sys.stderr)
             verdict = BELOW_MINIMUM

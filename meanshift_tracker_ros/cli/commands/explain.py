@@ -2,7 +2,7 @@
 
 import argparse
 
-from ..support.options import add_tracking, moment, open_source
+from ..support.options import add_tracking, add_truth, moment, open_source
 from ..support.outputs import add_force, add_plot, check_outputs
 from ..support.progress import progress_bar
 
@@ -17,6 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_plot(parser, "explain.png")
     add_tracking(parser)
+    add_truth(parser)
     add_force(parser)
 
 
@@ -25,14 +26,14 @@ def run(arguments: argparse.Namespace) -> int:
     from ..plots.panels import check_plot_type, save
     from ..support.replaying import start_replay
 
-    inputs = arguments.source, arguments.params, arguments.target_image
+    inputs = arguments.source, arguments.params, arguments.target_image, arguments.truth
     check_outputs([arguments.output], inputs, arguments.force)
     check_plot_type(arguments.output)
     wanted, first, had_target = arguments.frame, None, False
     with open_source(arguments) as recording:
-        tracker, steps = start_replay(arguments, recording)
+        runner, steps = start_replay(arguments, recording, use_truth=True)
         for step in progress_bar(iterable=steps, unit=" frames"):
-            image, (box, confidence, state) = step.image, step.result
+            image, (box, confidence, state) = step.image, runner.process(step)
             first = first or image
             if wanted.reached(image.index, image.since(first)) if wanted else had_target:
                 break
@@ -42,7 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
             raise ValueError(f"the recording ends at frame {image.index}: there is no {missing}")
         if step.frame is None or state == "idle":
             raise ValueError(f"there is no target yet at frame {image.index}: choose a later one")
-        save(draw(tracker, step.frame, f"Frame {image.index}"), arguments.output)
+        save(draw(runner.tracker, step.frame, f"Frame {image.index}"), arguments.output)
     where = ",".join(f"{value:.1f}" for value in box)
     print(
         f"{arguments.output}: frame {image.index}, {state} at {where}, confidence {confidence:.2f}"

@@ -41,7 +41,7 @@ def run(arguments: argparse.Namespace) -> int:
     check_outputs([arguments.output, arguments.video], inputs, arguments.force, arguments.bag)
     states: Counter[str] = Counter()
     with open_source(arguments) as recording:
-        _, steps = start_replay(arguments, recording)
+        runner, steps = start_replay(arguments, recording)
         with Interruption() as interruption, ExitStack() as files:
             cut_short = partial(interruption.cut_short, recording)
             # All are staged before any is opened, so all are closed before any takes its place.
@@ -56,9 +56,10 @@ def run(arguments: argparse.Namespace) -> int:
             ]
             writes = [files.enter_context(each) for each in outputs if each]
             for step in interruption.frames(steps, recording.frame_count):
-                states[step.result.state] += 1
+                result = runner.process(step)
+                states[result.state] += 1
                 for write in writes:
-                    write(step.image, step.frame, step.result)
+                    write(step.image, step.frame, result)
     if not states["tracking"]:
         warn("the target was never tracked")
     shares = ", ".join(f"{count} {state}" for state, count in states.most_common())

@@ -74,7 +74,7 @@ def _draw_histograms(axes: Any, target: np.ndarray, candidate: np.ndarray, bins:
     fullest = fullest[np.argsort(-target[fullest], kind="stable")]
     places = np.arange(len(fullest))
     for shares, shift, colour, name in (
-        (target, -0.2, _BLUE, "TargetChoice"),
+        (target, -0.2, _BLUE, "Target"),
         (candidate, 0.2, _ORANGE, "Candidate in the box"),
     ):
         label = f"{name} ({shares[fullest].sum():.0%} of it is shown)"

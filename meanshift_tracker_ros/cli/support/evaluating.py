@@ -1,14 +1,18 @@
 """From `evaluate`'s options to its assessments."""
 
 import argparse
+import math
 import os
 from functools import partial
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
+from typing import Any
 
-from ...evaluation.assessment import Assessment, NoTargetError, Plan, assess
+from ...evaluation.assessment import Assessment, Plan, assess
 from ...evaluation.contenders import Contender, Kind
+from ...evaluation.parameter_file import read_parameters
 from ...evaluation.peers import PEER_NAMES, available_peers, make_peer
+from ...evaluation.target import NoTargetError, TargetChoice
 from ...recordings.sources.opening import find_recordings
 from ...targeting.requests import BoxRequest
 from ...tracking.settings import TrackerSettings
@@ -16,7 +20,9 @@ from .box_picker import ask_for_box
 from .jobs import run_tasks
 from .options import SETTINGS, given_settings, given_truth, warn
 from .progress import Interruption
-from .replaying import all_settings, chosen_parameters, given_target
+from .replaying import all_settings, given_target
+
+MAX_VARIANTS = 256
 
 
 def make_plans(arguments: argparse.Namespace) -> list[Plan]:
@@ -27,9 +33,12 @@ def make_plans(arguments: argparse.Namespace) -> list[Plan]:
     ]
     if files and len(paths) > 1:
         raise ValueError(f"{files[0]} fits one recording, but {len(paths)} are named")
-    shared = _contenders(arguments), given_target(arguments), given_truth(arguments)
+    target = given_target(arguments)
+    if arguments.people and (target != TargetChoice() or arguments.recorded or arguments.truth_id):
+        raise ValueError("--people finds each target itself: name none, and no --recorded boxes")
+    shared = _contenders(arguments), target, given_truth(arguments)
     return [
-        Plan(name, path, *shared, arguments.topic, arguments.fps)
+        Plan(name, path, *shared, arguments.topic, arguments.fps, arguments.people)
         for name, path in zip(_short_names(paths), paths, strict=True)
     ]
 
@@ -43,7 +52,7 @@ def assess_all(plans: list[Plan], jobs: int, interruption: Interruption) -> list
     assessments = []
     for plan, split in zip(plans, splits, strict=True):
         if begun := [each for each in islice(outcomes, len(split)) if each is not None]:
-            assessments.append(_joined(plan, begun))
+            assessments += _joined(plan, begun)
     return assessments
 
 
@@ -76,42 +85,63 @@ def _split(plan: Plan, parts: int) -> list[Plan]:
     return [plan._replace(contenders=plan.contenders[part::parts]) for part in range(parts)]
 
 
-def _joined(plan: Plan, pieces: list[Assessment | Exception]) -> Assessment:
+def _joined(plan: Plan, pieces: list[Any]) -> list[Assessment]:
     """What `_split` took apart. One piece that fails fails the whole."""
-    whole, traces = Assessment(plan), {}
-    for piece in pieces:
-        if isinstance(piece, Exception):
-            return Assessment(plan, error=piece)
-        traces.update(piece.traces)
-        whole.truth, whole.times = piece.truth, max(whole.times, piece.times, key=len)
-        whole.notes += [note for note in piece.notes if note not in whole.notes]
-    whole.traces = {name: traces[name] for name, *_ in plan.contenders if name in traces}
-    return whole
+    if errors := [each for each in pieces if isinstance(each, Exception)]:
+        return [Assessment(plan, error=errors[0])]
+    joined = []
+    for parts in zip(*pieces, strict=True):
+        traces = {name: trace for each in parts for name, trace in each.traces.items()}
+        whole = max(parts, key=lambda each: len(each.times))
+        whole.plan = plan._replace(name=whole.plan.name)
+        whole.traces = {name: traces[name] for name, *_ in plan.contenders if name in traces}
+        whole.notes = list(dict.fromkeys(note for each in parts for note in each.notes))
+        joined.append(whole)
+    return joined
 
 
 def _contenders(arguments: argparse.Namespace) -> list[Contender]:
-    ours = TrackerSettings.declared()["method"]
+    ours, weights = TrackerSettings.declared()["method"], arguments.weights
+    if weights and available_peers(weights) == available_peers():
+        raise ValueError(f"{weights} has the weights of no tracker of this OpenCV; see --help")
     methods: list[str] = []
     for name in (name.strip().lower() for each in arguments.methods for name in each.split(",")):
-        methods += available_peers() if name == "opencv" else [name]
+        methods += available_peers(weights) if name == "opencv" else [name]
+    if not methods:
+        methods = [] if arguments.params else [ours.default]
+        methods += [name for name in available_peers(weights) if name not in available_peers()]
     contenders = []
-    for name in dict.fromkeys(methods or ([] if arguments.params else [ours.default])):
+    for name in dict.fromkeys(methods):
         if name in ours.choices:
-            settings = all_settings(given_settings(arguments, *SETTINGS) | {"method": name})
-            contenders.append(Contender(name, Kind.OURS, settings))
+            contenders += _variants(name, {"method": name}, arguments)
         elif name in PEER_NAMES:
-            make_peer(name)  # refuses one that this OpenCV lacks
-            contenders.append(Contender(name, Kind.OPENCV))
+            make_peer(name, weights)  # refuses one that this OpenCV lacks
+            contenders.append(Contender(name, Kind.OPENCV, weights=weights))
         else:
-            known = ", ".join([*ours.choices, *available_peers(), "opencv"])
+            known = ", ".join([*ours.choices, *available_peers(weights), "opencv"])
             raise ValueError(f"there is no method {name!r}; choose from: {known}")
     for name, path in zip(_short_names(arguments.params), arguments.params, strict=True):
-        settings = all_settings(chosen_parameters(arguments, path))
-        contenders.append(Contender(name, Kind.OURS, settings))
-    contenders += [Contender(each, Kind.RECORDED, source=each) for each in arguments.recorded]
-    if not arguments.recorded:
+        contenders += _variants(name, read_parameters(path, warn), arguments)
+    reading = given_truth(arguments).reading
+    for each in arguments.recorded:
+        contenders.append(Contender(each, Kind.RECORDED, source=each, reading=reading))
+    if not (arguments.recorded or arguments.people):
         contenders.append(Contender("recorded", Kind.RECORDED))
     return list({each.name: each for each in contenders}.values())
+
+
+def _variants(name: str, base: dict[str, Any], arguments: argparse.Namespace) -> list[Contender]:
+    """Ours, for each combination of the flags' values. The name has those that vary."""
+    flags = given_settings(arguments, *SETTINGS)
+    choices = {key: each if isinstance(each, list) else [each] for key, each in flags.items()}
+    if (count := math.prod(map(len, choices.values()))) > MAX_VARIANTS:
+        raise ValueError(f"the settings make {count} combinations; the most is {MAX_VARIANTS}")
+    variants = []
+    for values in product(*choices.values()):
+        chosen = dict(zip(choices, values, strict=True))
+        words = [f"{key}={value}" for key, value in chosen.items() if len(choices[key]) > 1]
+        variants.append(Contender(" ".join([name, *words]), Kind.OURS, all_settings(base | chosen)))
+    return variants
 
 
 def _short_names(paths: list[Path]) -> list[str]:

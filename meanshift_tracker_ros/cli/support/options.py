@@ -50,8 +50,12 @@ def add_settings(
     *classes: type[Settings],
     title: str = "settings",
     without: tuple[str, ...] = (),
+    several: bool = False,
 ) -> None:
-    """Adds a flag for each setting: `min_confidence` becomes `--min-confidence`."""
+    """Adds a flag for each setting: `min_confidence` becomes `--min-confidence`.
+
+    With `several`, a number or a choice takes a list with commas. Text has its own commas.
+    """
     group = parser.add_argument_group(title)
     for each in classes:
         for name, declared in each.declared().items():
@@ -64,6 +68,9 @@ def add_settings(
                 kind["choices"] = declared.choices
             else:
                 kind["metavar"] = "TEXT" if isinstance(declared.default, str) else "N"
+            if several and (declared.choices or kind.get("type") in (int, float)):
+                names = "{" + ",".join(declared.choices) + "}" if declared.choices else "N"
+                kind = {"type": _list_of(kind["type"]), "metavar": f"{names},..."}
             about = f"{declared.description} (default: {declared.default!r})"
             group.add_argument(f"--{name.replace('_', '-')}", help=about.replace("%", "%%"), **kind)
 
@@ -112,14 +119,13 @@ def add_truth(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--truth",
         metavar="TOPIC|FILE",
-        help="a topic, a CSV, or an OTB or VOT file (default: the one named groundtruth)",
+        help="a topic, a CSV, or a file of CVAT, MOTChallenge, OTB or VOT (default: found by name)",
     )
     group.add_argument(
         "--origin",
         type=int,
         choices=(0, 1),
-        default=0,
-        help="what an annotation file calls the first pixel; OTB's own files use 1 (default: 0)",
+        help="what a file calls the first pixel; OTB's own use 1 (default: 0; MOTChallenge's: 1)",
     )
     group.add_argument(
         "--truth-start",
@@ -128,16 +134,16 @@ def add_truth(parser: argparse.ArgumentParser) -> None:
         help="the frame of an annotation file's first line, if it does not cover all",
     )
     group.add_argument(
-        "--truth-id", default="", metavar="ID", help="the id or class, among several detections"
+        "--truth-id", default="", metavar="ID", help="the id or class, among several objects"
     )
 
 
 def given_truth(arguments: argparse.Namespace) -> TruthOptions:
+    from ...recordings.labels.files import FileOptions
     from ...recordings.labels.ground_truth import TruthOptions
 
-    return TruthOptions(
-        arguments.truth, arguments.origin, arguments.truth_start, arguments.truth_id
-    )
+    reading = FileOptions(arguments.origin, arguments.truth_start)
+    return TruthOptions(arguments.truth, reading, arguments.truth_id)
 
 
 def number_from(kind: type, low: float, high: float = math.inf) -> Any:
@@ -150,6 +156,14 @@ def number_from(kind: type, low: float, high: float = math.inf) -> Any:
         return value
 
     return number
+
+
+def _list_of(kind: type) -> Any:
+    def values(text: str) -> list[Any]:
+        return [kind(each.strip()) for each in text.split(",")]
+
+    values.__name__ = kind.__name__  # for argparse's "invalid int value"
+    return values
 
 
 def _argument_type(parse: Callable[[str], Any]) -> Any:

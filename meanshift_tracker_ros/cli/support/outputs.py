@@ -38,6 +38,8 @@ def check_outputs(
 
     `bag` is one more output, and the only one that may replace a folder: an older bag.
     """
+    from ...recordings.labels.files import is_label_file
+
     sources = [Path(each).resolve() for each in inputs if each and Path(each).exists()]
     taken: list[Path] = []
     for output in filter(None, [*outputs, bag]):
@@ -54,6 +56,8 @@ def check_outputs(
             raise ValueError(
                 f"{output} is a folder, which is never replaced: choose another output"
             )
+        if place.is_file() and (is_label_file(output) or is_label_file(place)):
+            raise ValueError(f"{output} holds labels, which are never replaced: choose another")
         if place.exists() and not force:
             raise ValueError(f"{output} exists: choose another output, or add --force")
         folder = next(each for each in place.parents if each.exists())
@@ -107,5 +111,5 @@ def _is_bag(folder: Path) -> bool:
 
 def _is_part_of(place: Path, source: Path) -> bool:
     """Results may be kept inside a recording's folder; its pictures, bags and labels may not go."""
-    is_result = place.suffix in {".csv", ".json", ".html"} and "truth" not in place.name
+    is_result = place.suffix in {".csv", ".json", ".html"} and "truth" not in place.name.lower()
     return source.is_relative_to(place) or (place.is_relative_to(source) and not is_result)

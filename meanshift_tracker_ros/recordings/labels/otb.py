@@ -1,4 +1,4 @@
-"""OTB and VOT annotation files: one box, polygon or absence a line."""
+"""The files of OTB, VOT, LaSOT and GOT-10k: one box, polygon or absence a line."""
 
 import math
 import re
@@ -6,11 +6,10 @@ from pathlib import Path
 
 from ...imaging.box import Box
 from ..text import read_text
+from .boxes import Labels, labelled_bounds, labelled_box
 
-# Each labelled frame's box, or None where the target is absent. Other frames are unlabelled.
-Labels = dict[int, Box | None]
-
-MAX_COORDINATE = 1e9
+# Beside the boxes of LaSOT and GOT-10k, these have a 1 for each frame without the target.
+ABSENCE_FILES = "full_occlusion.txt", "out_of_view.txt", "absence.label"
 _SEPARATORS = "\n\t ,;"
 # A comment, or the names of the columns.
 _REMARK = re.compile(r"\s*#|\W*x\W+y\W+w(idth)?\W+h(eight)?\W*$", re.IGNORECASE)
@@ -28,24 +27,24 @@ def read_annotations(path: Path, origin: int = 0, frame_count: int | None = None
     labels: Labels = {}
     for number, line in filled if len(filled) == frame_count else rows:
         try:
-            box = _region(line)
+            labels[len(labels)] = _region(line, origin)
         except ValueError as error:
             raise ValueError(f"{path}, line {number}: {error}: {line[:60]!r}") from None
-        labels[len(labels)] = box and box._replace(x=box.x - origin, y=box.y - origin)
     return labels
 
 
-def labelled_box(values: list[float]) -> Box | None:
-    """`x, y, w, h` as a box, or None for the NaNs and empty boxes that mark an absent target."""
-    if any(abs(value) > MAX_COORDINATE for value in values):
-        raise ValueError("a number is too large for a pixel position")
-    box = Box(*values)
-    if all(map(math.isnan, box)) or (box.w <= 0 and box.h <= 0) or 0 in (box.w, box.h):
-        return None
-    return Box.checked(box)
+def flagged_absent(path: Path, count: int) -> dict[int, str]:
+    """The lines of `path`, from 0, that the absence files beside it flag, with the file's name."""
+    absent: dict[int, str] = {}
+    for file in filter(Path.is_file, map(path.with_name, ABSENCE_FILES)):
+        flags = re.findall(f"[^{_SEPARATORS}]+", read_text(file))
+        if len(flags) != count or set(flags) - {"0", "1"}:
+            raise ValueError(f"{file} must hold a 0 or 1 for each of the {count} boxes beside it")
+        absent |= {line: file.name for line, flag in enumerate(flags) if flag == "1"}
+    return absent
 
 
-def _region(line: str) -> Box | None:
+def _region(line: str, origin: int) -> Box | None:
     line = line.strip().rstrip(_SEPARATORS)
     if not line:
         raise ValueError("it is blank; write nan,nan,nan,nan for an absent target")
@@ -58,10 +57,10 @@ def _region(line: str) -> Box | None:
     except ValueError:
         raise ValueError("expected numbers, x,y,w,h or a polygon's corners") from None
     if len(values) == 4:
-        return labelled_box(values)
+        return labelled_box(values, origin)
     if values == [0] or all(map(math.isnan, values)):
         return None
-    # Rows that start with a frame and an id, as MOT's do, must not pass for polygons.
+    # A stray row of MOTChallenge's must not pass for a polygon.
     if len(values) < 8 or len(values) % 2 or values[-3:] == [-1, -1, -1]:
         raise ValueError(f"{len(values)} numbers are neither x,y,w,h nor a polygon's corners")
-    return labelled_box(list(Box.bounding(zip(values[::2], values[1::2], strict=True))))
+    return labelled_bounds(values, origin)

@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...imaging.box import Box
 from ...imaging.messages import stamp_of
-from ...targeting.messages import detections_in, polygon_bounds
+from ...targeting.messages import detections_in
+from ...targeting.requests import Detection
 from ..message_types import DETECTIONS, FLOAT, POLYGON, YOLO_DETECTIONS
 from ..sources.recording import Recording
 from ..sources.stream import StoredImage
-from .otb import Labels, labelled_box
+from .boxes import Objects, labelled_bounds, labelled_box
 
 BOX_TYPES = POLYGON, DETECTIONS, YOLO_DETECTIONS
 
@@ -19,18 +19,18 @@ BOX_TYPES = POLYGON, DETECTIONS, YOLO_DETECTIONS
 class StampedBoxes(NamedTuple):
     """`confidences` holds those that a tracker node published beside its boxes."""
 
-    labels: Labels
+    objects: Objects
     confidences: dict[int, float]
 
 
 class _Entry(NamedTuple):
     stamp: int
     time: int
-    box: Box | None
+    found: list[Detection]
 
 
-def read_stamped_boxes(recording: Recording, topic: str, wanted: str = "") -> StampedBoxes:
-    """A box goes to the frame within half a period of its stamp. `wanted` is an id or a class."""
+def read_stamped_boxes(recording: Recording, topic: str) -> StampedBoxes:
+    """A box goes to the frame within half a period of its stamp."""
     confidence_topic = f"{topic.rpartition('/')[0]}/confidence"
     topics = [topic]
     if recording.topics.get(confidence_topic) == FLOAT:
@@ -43,10 +43,10 @@ def read_stamped_boxes(recording: Recording, topic: str, wanted: str = "") -> St
             times.append(each.time)
         elif each.topic == topic:
             try:
-                box = _box_in(each.content, wanted)
+                found = _objects_in(each.content)
             except (ValueError, AttributeError) as error:
                 raise ValueError(f"{topic}, message {len(entries)}: {error}") from None
-            entries.append(_Entry(stamp_of(each.content.header), each.time, box))
+            entries.append(_Entry(stamp_of(each.content.header), each.time, found))
         else:
             confidence_times.append(each.time)
             confidences.append(each.content.data)
@@ -56,7 +56,7 @@ def read_stamped_boxes(recording: Recording, topic: str, wanted: str = "") -> St
     if len(matched) < len(entries):
         share = f"{len(entries) - len(matched)} of {len(entries)}"
         recording.warn_once(f"{share} messages on {topic} match no image")
-    boxes = StampedBoxes({frame: entry.box for frame, entry in sorted(matched.items())}, {})
+    boxes = StampedBoxes({frame: entry.found for frame, entry in sorted(matched.items())}, {})
     if confidences:
         # A Float32 has no stamp; the node sends it together with the box.
         closest = _nearest(np.array(confidence_times), [each.time for each in matched.values()])
@@ -64,16 +64,12 @@ def read_stamped_boxes(recording: Recording, topic: str, wanted: str = "") -> St
     return boxes
 
 
-def _box_in(message: Any, wanted: str) -> Box | None:
-    if hasattr(message, "polygon"):
-        return labelled_box(list(polygon_bounds(message))) if message.polygon.points else None
-    found = [
-        each for each in detections_in(message) if not wanted or wanted in (each.id, *each.classes)
-    ]
-    if len(found) > 1:
-        names = ", ".join(each.id or "/".join(each.classes) or "unnamed" for each in found[:8])
-        raise ValueError(f"it holds several objects; choose a --truth-id from: {names}")
-    return labelled_box(list(found[0].box)) if found else None
+def _objects_in(message: Any) -> list[Detection]:
+    if not hasattr(message, "polygon"):
+        return [each for each in detections_in(message) if labelled_box(each.box)]
+    if not (corners := [(point.x, point.y) for point in message.polygon.points]):
+        return []
+    return [Detection(box)] if (box := labelled_bounds(corners)) else []
 
 
 def _match(stamps: np.ndarray, times: np.ndarray, entries: list[_Entry]) -> dict[int, _Entry]:

@@ -1,14 +1,14 @@
 """The CSV that `track` writes, and that holds sparse ground truth."""
 
 import csv
+import math
 import re
-from pathlib import Path
 
 from ...imaging.messages import NANOSECONDS
+from ...targeting.requests import Detection
 from ...tracking.result import Result, State
 from ..sources.stream import StoredImage
-from ..text import read_text
-from .otb import Labels, labelled_box
+from .boxes import Objects, labelled_box
 
 HEADER = "frame,stamp,x,y,w,h,confidence,state\n"
 _BOX_COLUMNS = "x", "y", "w", "h"
@@ -27,16 +27,16 @@ def has_header(text: str) -> bool:
     return _header_line(text.split("\n")) is not None
 
 
-def read_labels(path: Path) -> Labels:
+def parse(text: str) -> Objects:
     """A `lost` row is an absent target. An `idle` row, or one with a blank box, is no label."""
-    lines = read_text(path).split("\n")
+    lines = text.split("\n")
     if (first := _header_line(lines)) is None:
-        raise ValueError(f"{path} has no header line such as frame,x,y,w,h")
+        raise ValueError("it has no header line such as frame,x,y,w,h")
     delimiter = max(",;\t", key=lines[first].count)
     rows = csv.reader(
         (f"{line}\n" for line in lines[first:]), delimiter=delimiter, skipinitialspace=True
     )
-    labels: Labels = {}
+    objects: Objects = {}
     try:
         columns = _columns(next(rows))
         for cells in rows:
@@ -45,10 +45,10 @@ def read_labels(path: Path) -> Labels:
                 continue
             if any(cells[len(columns) :]):
                 raise ValueError(f"it has {len(cells)} cells under {len(columns)} column names")
-            _add(labels, dict(zip(columns, cells, strict=False)), decimal_comma=delimiter != ",")
+            _add(objects, dict(zip(columns, cells, strict=False)), decimal_comma=delimiter != ",")
     except (ValueError, csv.Error) as error:
-        raise ValueError(f"{path}, line {first + rows.line_num}: {error}") from None
-    return labels
+        raise ValueError(f"line {first + rows.line_num}: {error}") from None
+    return objects
 
 
 def _header_line(lines: list[str]) -> int | None:
@@ -68,7 +68,7 @@ def _columns(header: list[str]) -> list[str]:
     return columns
 
 
-def _add(labels: Labels, cells: dict[str, str], decimal_comma: bool) -> None:
+def _add(objects: Objects, cells: dict[str, str], decimal_comma: bool) -> None:
     def number(name: str) -> float:
         text = cells.get(name, "")
         try:
@@ -83,6 +83,12 @@ def _add(labels: Labels, cells: dict[str, str], decimal_comma: bool) -> None:
         raise ValueError(f"state must be tracking, lost or idle, not {state[:40]!r}")
     if state == State.IDLE or not (state or any(map(cells.get, _BOX_COLUMNS))):
         return
-    box = None if state == State.LOST else labelled_box([number(name) for name in _BOX_COLUMNS])
-    if labels.setdefault(int(frame), box) != box:
-        raise ValueError(f"frame {frame:.0f} has two different boxes")
+    box = None if state == State.LOST else labelled_box(map(number, _BOX_COLUMNS))
+    found, identity = objects.setdefault(int(frame), []), cells.get("id", "").removesuffix(".0")
+    try:
+        score = next((number(name) for name in ("score", "confidence") if cells.get(name)), 1.0)
+    except ValueError:  # in labels, the column may hold anything
+        score = math.nan
+    classes = (cells["class"],) if cells.get("class") else ()
+    if box and not any((each.box, each.id) == (box, identity) for each in found):
+        found.append(Detection(box, score, classes, identity))

@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,6 +14,7 @@ from rosbags.rosbag2 import StoragePlugin, Writer
 
 from ...imaging.box import Box
 from ...imaging.messages import NANOSECONDS
+from ...targeting.requests import Detection
 from ..message_types import COMPRESSED_IMAGE, IMAGE, POLYGON, standard_types
 from ..sources.stream import StoredImage
 
@@ -113,3 +114,27 @@ def polygon_message(head: Any, box: Box | None) -> Any:
     points = [message("geometry_msgs/msg/Point32", x=x, y=y, z=0.0) for x, y in corners]
     polygon = message("geometry_msgs/msg/Polygon", points=points)
     return message(POLYGON, header=head, polygon=polygon)
+
+
+def detections_message(head: Any, found: Iterable[Detection]) -> Any:
+    """A Detection2DArray of vision_msgs 4."""
+
+    def vision(name: str, **fields: Any) -> Any:
+        return message(f"vision_msgs/msg/{name}", **fields)
+
+    def geometry(name: str, **fields: Any) -> Any:
+        return message(f"geometry_msgs/msg/{name}", **fields)
+
+    origin = geometry("Point", x=0.0, y=0.0, z=0.0)
+    level = geometry("Quaternion", x=0.0, y=0.0, z=0.0, w=1.0)
+    pose = geometry("Pose", position=origin, orientation=level)
+    no_pose = geometry("PoseWithCovariance", pose=pose, covariance=np.zeros(36))
+    detections = []
+    for box, score, classes, name in found:
+        x, y = box.centre
+        centre = vision("Pose2D", position=vision("Point2D", x=x, y=y), theta=0.0)
+        guess = vision("ObjectHypothesis", class_id=next(iter(classes), ""), score=score)
+        results = [vision("ObjectHypothesisWithPose", hypothesis=guess, pose=no_pose)]
+        bounds = vision("BoundingBox2D", center=centre, size_x=box.w, size_y=box.h)
+        detections.append(vision("Detection2D", header=head, results=results, bbox=bounds, id=name))
+    return vision("Detection2DArray", header=head, detections=detections)

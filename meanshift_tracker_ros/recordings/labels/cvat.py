@@ -1,0 +1,103 @@
+"""CVAT's XML 1.1, "for video" and "for images". Frames and pixels count from 0.
+
+The format is at https://docs.cvat.ai/docs/manual/advanced/xml_format/.
+"""
+
+import math
+import re
+from itertools import pairwise
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from ...imaging.box import Box
+from ...targeting.requests import Detection
+from .boxes import MAX_FRAMES, Objects
+
+_SHAPES = "box", "polygon"
+
+
+def parse(text: str, frame_count: int | None) -> Objects:
+    """A track's object is absent before its first box, and from each that is `outside`.
+
+    Shapes that are not tracks label only their own frames.
+    """
+    try:
+        root = ElementTree.fromstring(text.lstrip())
+    except ElementTree.ParseError as error:
+        raise ValueError(f"it is not well-formed XML: {error}") from None
+    if root.tag != "annotations":
+        raise ValueError(f"it starts with <{root.tag}>; export it as CVAT for video 1.1")
+    if len(root.findall("meta/project/tasks/task")) > 1:
+        raise ValueError("it is a project of several tasks; export the one task")
+    objects: Objects = {}
+    for image in root.iter("image"):
+        for shape in _shapes(image):
+            found = Detection(_bounds(shape), classes=(shape.get("label", ""),))
+            objects.setdefault(_frame(image, "id"), []).append(found)
+    tracks = {track: boxes for track in root.iter("track") if (boxes := _boxes(track))}
+    # CVAT exports each shape as a track of one frame.
+    are_shapes = all(sum(map(bool, boxes.values())) <= 1 for boxes in tracks.values())
+    for track, boxes in tracks.items():
+        name, classes = track.get("id", ""), (track.get("label", ""),)
+        for frame, box in boxes.items():
+            if box:
+                found = Detection(box, classes=classes, id="" if are_shapes else name)
+                objects.setdefault(frame, []).append(found)
+    if are_shapes:
+        return objects
+    frames = _frames_of_task(root, max(objects) + 1, frame_count)
+    unknown = {frame for boxes in tracks.values() for frame in _gaps(boxes, frames)}
+    return {frame: objects.get(frame, []) for frame in frames if frame not in unknown}
+
+
+def _frames_of_task(root: Element, end: int, frame_count: int | None) -> range:
+    """A task or job may take a part of the video, and every few frames of it."""
+    first, last, step = (
+        re.search(r"\d+", root.findtext(f"meta//{name}", ""))
+        for name in ("start_frame", "stop_frame", "frame_filter")
+    )
+    end = max(end, min(int(last[0]) + 1, MAX_FRAMES) if last else frame_count or 0)
+    return range(int(first[0]) if first else 0, end, max(int(step[0]), 1) if step else 1)
+
+
+def _gaps(boxes: dict[int, Box | None], frames: range) -> list[int]:
+    """The frames after a box that have none: CVAT's own files fill them in, and others may not."""
+    spans = pairwise([*sorted(boxes), frames.stop])
+    return [frame for first, end in spans if boxes[first] for frame in range(first + 1, end)]
+
+
+def _boxes(track: Element) -> dict[int, Box | None]:
+    return {
+        _frame(shape, "frame"): None if shape.get("outside") == "1" else _bounds(shape)
+        for shape in _shapes(track)
+    }
+
+
+def _shapes(parent: Element) -> list[Element]:
+    return [each for each in parent if each.tag in _SHAPES]
+
+
+def _bounds(shape: Element) -> Box:
+    if shape.tag == "polygon":
+        numbers = [float(each) for each in re.split("[,;]", shape.get("points", ""))]
+        return Box.bounding(zip(numbers[::2], numbers[1::2], strict=False))
+    x, y, right, bottom = (_number(shape, name) for name in ("xtl", "ytl", "xbr", "ybr"))
+    box = Box(x, y, right - x, bottom - y)
+    if turn := "rotation" in shape.attrib and math.radians(_number(shape, "rotation")):
+        cos, sin = abs(math.cos(turn)), abs(math.sin(turn))
+        return Box.around(box.centre, box.w * cos + box.h * sin, box.w * sin + box.h * cos)
+    return box
+
+
+def _frame(element: Element, name: str) -> int:
+    if not (0 <= (frame := _number(element, name)) < MAX_FRAMES and frame.is_integer()):
+        raise ValueError(f"<{element.tag}> has {name}={frame:g}, which is no frame number")
+    return int(frame)
+
+
+def _number(element: Element, name: str) -> float:
+    try:
+        return float(element.attrib[name])
+    except (KeyError, ValueError):
+        given = element.get(name, "")[:40]
+        raise ValueError(f"<{element.tag}> needs a number as {name}, not {given!r}") from None
