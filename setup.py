@@ -38,6 +38,7 @@ setup(
         "matplotlib>=3.5",
         "pillow>=9",
         "pyyaml>=5.4",
+        "scipy>=1.8",
         "tqdm>=4.57",
     ],
     extras_require={

@@ -8,8 +8,8 @@ from .recording import Recording, Warn, visible_entries
 from .stream import StoredImage
 
 SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".pgm", ".ppm", ".tif", ".tiff", ".webp"}
-# Where OTB and VOT keep a sequence's frames.
-FRAME_FOLDERS = {"img", "color"}
+# Where OTB, MOTChallenge and VOT keep a sequence's frames.
+FRAME_FOLDERS = {"img", "img1", "color"}
 
 
 def pictures_in(folder: Path) -> list[Path]:
