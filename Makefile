@@ -39,7 +39,7 @@ SAME_NUMPY = numpy==$(shell $(PYTHON) -c "import numpy; print(numpy.__version__)
 
 $(VENV)/ready: setup.py
 	$(PYTHON) -m venv --system-site-packages $(@D)
-	$(PIP_INSTALL) $(SAME_NUMPY) rosbags matplotlib pillow pyyaml tqdm
+	$(PIP_INSTALL) $(SAME_NUMPY) rosbags matplotlib pillow pyyaml scipy tqdm
 	touch $@
 
 $(VENV)/ready-to-test: $(VENV)/ready

@@ -12,6 +12,7 @@ from meanshift_tracker_ros import Tracker
 from meanshift_tracker_ros.evaluation.metrics import mean_scores, score
 from meanshift_tracker_ros.targeting.pipeline import Pipeline
 from meanshift_tracker_ros.targeting.settings import TargetingSettings
+from meanshift_tracker_ros.tracking.settings import TrackerSettings
 
 FRAMES_BETWEEN_DETECTIONS = {"none": 0, "2 Hz": 15, "30 Hz": 1}
 
@@ -19,7 +20,9 @@ FRAMES_BETWEEN_DETECTIONS = {"none": 0, "2 Hz": 15, "30 Hz": 1}
 def run(sequence, every):
     if not every:
         return run_tracker(Tracker(), sequence.frames, sequence.first_box)
-    return run_with_detector(Pipeline(Tracker(), TargetingSettings(), print), sequence, every)
+    return run_with_detector(
+        Pipeline(TrackerSettings(), TargetingSettings(), print), sequence, every
+    )
 
 
 def main():

@@ -21,6 +21,7 @@ from meanshift_tracker_ros.nodes.support.process import tune_for_frames
 from meanshift_tracker_ros.targeting.pipeline import Pipeline
 from meanshift_tracker_ros.targeting.requests import BoxRequest, Detection, DetectionsRequest
 from meanshift_tracker_ros.targeting.settings import TargetingSettings
+from meanshift_tracker_ros.tracking.settings import TrackerSettings
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "test"))
 from support.encoders import encode
@@ -71,7 +72,7 @@ def view_rows(bgr, box):
 
 
 def target_rows(bgr, box):
-    pipeline, latest = Pipeline(Tracker(), TargetingSettings(), sys.exit), 91 * PERIOD
+    pipeline, latest = Pipeline(TrackerSettings(), TargetingSettings(), sys.exit), 91 * PERIOD
     for stamp in range(PERIOD, latest + 1, PERIOD):
         pipeline.process(Frame.of(bgr), stamp)
     late = latest - 9 * PERIOD

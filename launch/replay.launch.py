@@ -22,6 +22,8 @@ from meanshift_tracker_ros.nodes.support.launching import (
 BAG = Override(str, "a bag, a video, an image folder or a webcam's number", "source")
 OVERRIDES = {
     "topic": Override(str, "the bag's image topic, if it has several"),
+    "camera_info_topic": Override(str, "a CameraInfo topic of the bag, to play on camera_info"),
+    "depth_topic": Override(str, "a depth topic of the bag, to play on depth"),
     "rate": Override(float, "the speed of play; 2 is twice as fast"),
     "loop": Override(bool, "true plays for ever"),
     "use_sim_time": Override(bool, "true runs on the images' stamps as /clock", "publish_clock"),

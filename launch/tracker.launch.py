@@ -17,7 +17,8 @@ OVERRIDES = {
     "autostart": Override(bool, "false waits for a lifecycle manager"),
     "image_transport": Override(str, "raw, or compressed to read <image>/compressed"),
     "initial_box": Override(str, "the target in the first frame, as x,y,w,h"),
-    "target_image": Override(str, "a file with a cropped picture of the target"),
+    "target_image": Override(str, "a cropped picture of the target, or a saved target's folder"),
+    "max_targets": Override(int, "how many targets there may be at once"),
     "target_class": Override(str, "the classes of detections to acquire, such as person"),
 }
 REFUSED_AT_START = 2

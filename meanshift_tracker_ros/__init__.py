@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from .meanshift.modes import find_modes
     from .meanshift.segmentation import segment
     from .targeting.click import box_at
+    from .targeting.multi_tracker import MultiTracker
+    from .targeting.saved import read_target
     from .tracking.result import Result, State
     from .tracking.tracker import Tracker
 
@@ -17,11 +19,13 @@ __all__ = [
     "Box",
     "Density",
     "Frame",
+    "MultiTracker",
     "Result",
     "State",
     "Tracker",
     "box_at",
     "find_modes",
+    "read_target",
     "segment",
 ]
 
@@ -29,11 +33,13 @@ _MODULES = {
     "Box": ".imaging.box",
     "Density": ".meanshift.density",
     "Frame": ".imaging.frame",
+    "MultiTracker": ".targeting.multi_tracker",
     "Result": ".tracking.result",
     "State": ".tracking.result",
     "Tracker": ".tracking.tracker",
     "box_at": ".targeting.click",
     "find_modes": ".meanshift.modes",
+    "read_target": ".targeting.saved",
     "segment": ".meanshift.segmentation",
 }
 

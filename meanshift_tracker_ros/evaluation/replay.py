@@ -37,18 +37,22 @@ class OurRunner:
     def __init__(
         self, settings: dict[str, Any], target: TargetChoice, recording: Recording
     ) -> None:
-        self.tracker = Tracker(**TrackerSettings.picked_from(settings))
+        tracking = TrackerSettings(**TrackerSettings.picked_from(settings))
         targeting = TargetingSettings(**TargetingSettings.picked_from(settings))
         if not target.may_name_past_frames(recording):
             targeting = replace(targeting, history_seconds=0.0)
         self._refusals: list[str] = []
-        self._pipeline = Pipeline(self.tracker, targeting, self._refusals.append)
+        self._pipeline = Pipeline(tracking, targeting, self._refusals.append)
         self._warn = recording.warn_once
         self._must_start = target.request is not None
         if target.request is not None:
             self._pipeline.request_on_next_frame(target.request)
         if target.picture is not None:
-            self._pipeline.start_from_picture(target.picture)
+            self._pipeline.start_from_pictures(target.picture)
+
+    @property
+    def tracker(self) -> Tracker:
+        return self._pipeline.tracker
 
     def process(self, step: Step) -> Result:
         if step.frame is None:

@@ -10,16 +10,18 @@ from typing import Any
 
 from rclpy.duration import Duration
 from rosgraph_msgs.msg import Clock
-from sensor_msgs.msg import Image
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
 from ..imaging.messages import NANOSECONDS
+from ..recordings.message_types import COMPRESSED_IMAGE, IMAGE
 from ..recordings.sources.opening import open_recording
-from ..recordings.sources.stream import DecodedImage
-from .support.conversions import byte_array, header_at, image_message
+from ..recordings.sources.stream import BagMessage, DecodedImage
+from .support.conversions import byte_array, from_bag, header_at, image_message
 from .support.lean import LeanNode, steady_timer
 from .support.parameters import Parameters
 from .support.running import run
 from .support.settings import PlayerSettings
+from .support.status import LATCHED
 
 _QUEUE = 5
 _WAITING_PERIOD = 0.05
@@ -45,6 +47,7 @@ class PlayerNode(LeanNode):
             warn=lambda text: self.get_logger().warning(text),
         )
         self._images = self.create_publisher(Image, "image", _QUEUE)
+        self._companions = self._companion_publishers()
         self._clock_out = settings.publish_clock and self.create_publisher(Clock, "/clock", 1)
         self._steps = self._play()
         self._timer = steady_timer(self, _WAITING_PERIOD, self._step)
@@ -78,17 +81,38 @@ class PlayerNode(LeanNode):
 
     def _play_once(self) -> Iterator[float]:
         due, previous = time.monotonic() + _SETTLING_SECONDS, None
-        for each in self._recording.frames():
-            message = self._message(each)
-            if previous and not self._recording.live:
-                due += max(each.image.since(previous), 0) / self._settings.rate
-            previous = each.image
+        for each in self._recording.decoded(self._companions):
+            if isinstance(each, DecodedImage):
+                publisher, recorded, message = self._images, each.image.time, self._message(each)
+            elif isinstance(each, BagMessage):
+                publisher, recorded = self._companions[each.topic], each.time
+                message = from_bag(each.content, publisher.msg_type)
+            else:
+                continue
+            if previous is not None and not self._recording.live:
+                due += max(recorded - previous, 0) / NANOSECONDS / self._settings.rate
+            previous = recorded
             # When behind, slow down instead of sending a burst that subscribers would drop.
             due = max(due, time.monotonic() - _WAITING_PERIOD)
             yield due - time.monotonic()
-            if self._clock_out:
+            if self._clock_out and publisher is self._images:
                 self._clock_out.publish(Clock(clock=message.header.stamp))
-            self._images.publish(message)
+            publisher.publish(message)
+
+    def _companion_publishers(self) -> dict[str, Any]:
+        """For each other topic of the bag that is to be played."""
+        recording, publishers = self._recording, {}
+        if name := self._settings.camera_info_topic:
+            topic = recording.topic_named(name, ["sensor_msgs/msg/CameraInfo"], "CameraInfo")
+            # Latched, as some bags hold only one.
+            publishers[topic] = self.create_publisher(CameraInfo, "camera_info", LATCHED)
+        if name := self._settings.depth_topic:
+            topic = recording.topic_named(name, [IMAGE, COMPRESSED_IMAGE], "depth")
+            kind, output = Image, self.resolve_topic_name("depth")
+            if recording.topics[topic] == COMPRESSED_IMAGE:
+                kind, output = CompressedImage, f"{output}/compressedDepth"
+            publishers[topic] = self.create_publisher(kind, output, _QUEUE)
+        return publishers
 
     def _message(self, stamped: DecodedImage) -> Image:
         image = stamped.image if self._recording.live else stamped.image.stamped_for_ros()

@@ -2,22 +2,22 @@
 
 import sys
 import time
-from dataclasses import asdict
-from pathlib import Path
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from rclpy.lifecycle import TransitionCallbackReturn
 from sensor_msgs.msg import CompressedImage, Image
+from std_msgs.msg import String
 
 from ..imaging.box import Box
 from ..imaging.messages import frame_from_message, stamp_of
-from ..imaging.pictures import read_picture
 from ..settings import parse_numbers
 from ..targeting.messages import request_from_message
 from ..targeting.pipeline import Pipeline
+from ..targeting.saved import read_target
 from ..targeting.settings import TargetingSettings
 from ..tracking.settings import TrackerSettings
-from ..tracking.tracker import Tracker
 from .support.lean import LeanNode
 from .support.lifecycle import ForgivingLifecycleNode
 from .support.matching import MatchingSubscription
@@ -31,7 +31,7 @@ from .tracker_topics.views import Views
 
 
 class TrackerNode(LeanNode, ForgivingLifecycleNode):
-    """It reads the camera only while active, and keeps its target through every transition."""
+    """It reads the camera only while active, and keeps its targets through every transition."""
 
     def __init__(self, node_name: str = "meanshift_tracker", **options: Any) -> None:
         super().__init__(node_name, **options)
@@ -45,15 +45,18 @@ class TrackerNode(LeanNode, ForgivingLifecycleNode):
         )
         self._health = Health(self)
         self._pipeline = Pipeline(
-            Tracker(**asdict(self._settings[TrackerSettings])),
+            self._settings[TrackerSettings],
             self._settings[TargetingSettings],
             refuse=lambda reason: self._health.report(Fault.TARGET_REFUSED, reason),
         )
         self._results, self._views = ResultPublishers(self), Views(self)
         self._camera: MatchingSubscription | None = None
         self._applied = TrackerNodeSettings()
+        self._in_use: set[str] = set()  # of initial_box and target_image, until a reset
         self._apply(self._settings[TrackerNodeSettings])
         inputs = TargetInputs(self, self._views.topics, self._on_target)
+        inputs.subscribe(String, "~/select", partial(self._on_id, self._pipeline.select))
+        inputs.subscribe(String, "~/remove", partial(self._on_id, self._pipeline.remove))
         inputs.serve("~/reset", self._on_reset)
         if self._applied.autostart:
             self.trigger_configure()
@@ -85,9 +88,9 @@ class TrackerNode(LeanNode, ForgivingLifecycleNode):
             return
         pipeline = self._pipeline
         result = pipeline.process(frame, stamp_of(message.header))
-        self._results.publish(message.header, result, pipeline.target_id, pipeline.target_class)
+        self._results.publish(message.header, pipeline)
         self._health.count_frame(message, frame, result, time.perf_counter() - began)
-        self._views.show(message.header, frame, result, pipeline.tracker)
+        self._views.show(message.header, frame, pipeline)
 
     def _on_target(self, message: Any) -> None:
         try:
@@ -96,27 +99,39 @@ class TrackerNode(LeanNode, ForgivingLifecycleNode):
             self._health.report(Fault.TARGET_REFUSED, str(error))
         self._results.publish_state(self._pipeline.result.state)
 
+    def _on_id(self, act: Callable[[str], None], message: String) -> None:
+        try:
+            act(message.data)
+        except ValueError as error:
+            self._health.report(Fault.TARGET_REFUSED, str(error))
+        self._results.publish_state(self._pipeline.result.state)
+
     def _on_reset(self) -> tuple[bool, str]:
         self._pipeline.reset()
+        self._in_use.clear()
         self._results.publish_state(self._pipeline.result.state)
-        return True, "the target is forgotten"
+        return True, "every target is forgotten"
 
     def _reconfigure(self) -> None:
         self._apply(self._settings[TrackerNodeSettings])  # first, as it alone may refuse
-        self._pipeline.tracker.configure(**asdict(self._settings[TrackerSettings]))
-        self._pipeline.configure(self._settings[TargetingSettings])
+        self._pipeline.configure(self._settings[TrackerSettings], self._settings[TargetingSettings])
 
     def _apply(self, new: TrackerNodeSettings) -> None:
         """Act on what changed: reloading a parameter file must not move a running target."""
-        old = self._applied
-        box = new.initial_box if new.initial_box != old.initial_box else ""
-        picture = new.target_image if new.target_image != old.target_image else ""
-        if box and picture:
+        old, again = self._applied, self._settings.last_set - self._in_use
+        given = {
+            name: value
+            for name in ("initial_box", "target_image")
+            if (value := getattr(new, name)) and (name in again or value != getattr(old, name))
+        }
+        if len(given) > self._settings[TargetingSettings].max_targets:
             raise ValueError("initial_box and target_image both name the target: give one")
-        if box:
+        pictures = read_target(given["target_image"]) if "target_image" in given else []
+        if box := given.get("initial_box"):
             self._pipeline.start_from_box(Box.checked(parse_numbers(box, "x,y,w,h of initial_box")))
-        if picture:
-            self._pipeline.start_from_picture(read_picture(Path(picture).expanduser()))
+        if pictures:
+            self._pipeline.start_from_pictures(*pictures)
+        self._in_use.update(given)
         self._applied = new
         if self._camera and new.image_transport != old.image_transport:
             self._close_camera()
@@ -129,7 +144,9 @@ class TrackerNode(LeanNode, ForgivingLifecycleNode):
             # A remapping of `image` does not reach `image/compressed` by itself.
             topic = self.resolve_topic_name(topic).removesuffix("/compressed") + "/compressed"
             types.reverse()
-        self._camera = MatchingSubscription(self, types, topic, self._on_image)
+        self._camera = MatchingSubscription(
+            self, types, topic, self._on_image, on_lost=self._health.count_lost
+        )
         self._health.watch(self._camera)
 
     def _close_camera(self) -> None:

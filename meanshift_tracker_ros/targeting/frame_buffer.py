@@ -13,6 +13,7 @@ MAX_LENGTH = 4096
 class PastFrame(NamedTuple):
     stamp: int
     frame: Frame
+    number: int  # among all the frames ever added
 
 
 class FrameBuffer:
@@ -20,7 +21,7 @@ class FrameBuffer:
 
     def __init__(self, settings: TargetingSettings) -> None:
         self.settings = settings
-        self.count = 0  # of all the frames ever added
+        self.count = 0
         self.clear()
 
     def clear(self) -> None:
@@ -37,13 +38,17 @@ class FrameBuffer:
         self.count += 1
         if frames and frames[-1].stamp == stamp:
             self._drop(-1)
-        frames.append(PastFrame(stamp, frame))
+        frames.append(PastFrame(stamp, frame, self.count))
         self._bytes += frame.nbytes
         oldest = stamp - settings.history_seconds * NANOSECONDS
         while len(frames) > 1 and (frames[1].stamp <= oldest or len(frames) > MAX_LENGTH):
             self._drop(0)
         while len(frames) > 1 and self._bytes > settings.history_megabytes << 20:
             self._drop(self._least_needed(settings.stamp_tolerance * NANOSECONDS))
+
+    def holds(self, stamp: int) -> bool:
+        tolerance = self.settings.stamp_tolerance * NANOSECONDS
+        return stamp == 0 or any(abs(each.stamp - stamp) <= tolerance for each in self.frames)
 
     def at(self, stamp: int) -> PastFrame:
         return self.since(stamp)[0]
@@ -53,8 +58,7 @@ class FrameBuffer:
         frames, tolerance = self.frames, self.settings.stamp_tolerance
         if stamp == 0:
             return frames[-1:]
-        nearest = min(range(len(frames)), key=lambda index: abs(frames[index].stamp - stamp))
-        if abs(frames[nearest].stamp - stamp) > tolerance * NANOSECONDS:
+        if not self.holds(stamp):
             asked, first, last = (
                 f"{each / NANOSECONDS:.3f}" for each in (stamp, frames[0].stamp, frames[-1].stamp)
             )
@@ -62,7 +66,7 @@ class FrameBuffer:
                 f"stamp {asked} is outside the history: none of the frames kept, from {first} "
                 f"to {last}, is within {tolerance:g} s of it"
             )
-        return frames[nearest:]
+        return frames[min(range(len(frames)), key=lambda i: abs(frames[i].stamp - stamp)) :]
 
     def _least_needed(self, tolerance: float) -> int:
         """The frame that leaves the smallest gap, or the oldest if that gap would lose stamps."""

@@ -7,6 +7,12 @@ from ..settings import Settings, setting
 
 @dataclass(frozen=True)
 class TargetingSettings(Settings):
+    max_targets: int = setting(
+        1,
+        "How many targets there may be. "
+        "With 1 a new target replaces the old; with more it is added.",
+        limits=(1, 1000),
+    )
     history_seconds: float = setting(
         3.0,
         "How long frames are kept for targets that name a past frame. "
@@ -32,8 +38,9 @@ class TargetingSettings(Settings):
     )
     acquire: str = setting(
         "once",
-        "When a detection becomes the target: once (the first target only), "
-        "always (whenever there is none in view) or manual (only when clicked).",
+        "When a detection becomes a target: once (the first target only), "
+        "always (whenever there is none in view) or manual (only when clicked). "
+        "With max_targets above 1, once and always take every detection.",
         choices=("once", "always", "manual"),
     )
     target_class: str = setting(
@@ -48,7 +55,19 @@ class TargetingSettings(Settings):
     )
     max_unsupported_frames: int = setting(
         30,
-        "A target that the detector once saw is lost when it misses it three times in a row "
-        "and for this many frames. More forgives a flickering detector.",
+        "The only target, or one that you chose, is lost when the detector misses it "
+        "three times in a row and for this many frames. More forgives a flickering detector.",
+        limits=(0, 1_000_000),
+    )
+    max_misses: int = setting(
+        1,
+        "Any other target is lost when more messages in a row than this lack it. "
+        "More forgives a flickering detector, but keeps wrong boxes longer.",
+        limits=(0, 1000),
+    )
+    max_lost_frames: int = setting(
+        300,
+        "Such a target ends after this many frames lost. "
+        "More gives its id back after a longer absence.",
         limits=(0, 1_000_000),
     )

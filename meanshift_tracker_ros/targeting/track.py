@@ -3,8 +3,10 @@
 import math
 
 from ..imaging.box import Box
+from ..imaging.messages import NANOSECONDS
 from ..tracking.result import Result, State
 from ..tracking.tracker import Tracker
+from .association import Identity
 from .frame_buffer import FrameBuffer, PastFrame
 from .trajectory import Trajectory, carried
 
@@ -15,18 +17,32 @@ CLOSE_IOU = 0.5
 class Track:
     """Stamps are in nanoseconds, and 0 means the latest frame."""
 
-    def __init__(self, track_id: int, tracker: Tracker, frames: FrameBuffer) -> None:
-        self.id, self.tracker, self._frames = track_id, tracker, frames
-        self._trajectory = Trajectory()
+    def __init__(
+        self, track_id: int, tracker: Tracker, identity: Identity, frames: FrameBuffer
+    ) -> None:
+        self.id, self.tracker, self.identity, self._frames = track_id, tracker, identity, frames
+        self.is_chosen = False  # by the user, and so it never ends by itself
+        self.is_clicked = False  # its box is a guess around a click
+        self.updated_at = self.tracked_at = frames.count
+        self.last_seen = tracker.result.box if tracker.result.state == State.TRACKING else None
+        self.trajectory = Trajectory()
         self._suspended: Result | None = None
 
     @property
     def result(self) -> Result:
         return self._suspended or self.tracker.result
 
+    @property
+    def is_tracking(self) -> bool:
+        return self.result.state == State.TRACKING
+
+    @property
+    def is_suspended(self) -> bool:
+        return self._suspended is not None
+
     def result_at(self, stamp: int) -> Result | None:
         """What was known of the target then; None before it was chosen."""
-        return self._trajectory.at(stamp) if stamp else self.result
+        return self.trajectory.at(stamp) if stamp else self.result
 
     def update(self, latest: PastFrame) -> None:
         if self._suspended:
@@ -34,38 +50,48 @@ class Track:
             self._suspended = self._suspended._replace(confidence=confidence)
         else:
             self.tracker.update(latest.frame)
-        self._trajectory.add(latest.stamp, self.result)
+        self.updated_at = self._frames.count
 
     def correct(self, box: Box, stamp: int) -> None:
-        """The target was in `box` then."""
-        then = self.result_at(stamp)
-        tracked = then and then.state == self.result.state == State.TRACKING
-        if then and tracked and then.box.iou(box) >= CLOSE_IOU:
-            latest = self._frames.at(0)
-            self.tracker.correct(latest.frame, carried(self.result.box, then.box, box))
-            self._trajectory.correct(then.box, box, stamp or latest.stamp)
+        """The target was in `box` in that frame."""
+        then, latest = self.result_at(stamp), self._frames.at(0)
+        held = self.is_tracking and then is not None and then.state == State.TRACKING
+        if then and held and then.box.iou(box) >= CLOSE_IOU:
+            moved = carried(self.result.box, then.box, box)
+            if moved.intersection(latest.frame.bounds).area > 0:
+                self.tracker.correct(latest.frame, moved)
+                self.trajectory.correct(then.box, box, stamp or latest.stamp)
+                self.record(latest.stamp)
         else:
-            self.resume(box, stamp)
-
-    def resume(self, box: Box, stamp: int) -> None:
-        """Track again from `box` in that frame."""
-        self.tracker.correct(self._frames.at(stamp).frame, box)
-        self._suspended = None
-        self.catch_up(stamp)
+            self.tracker.correct(self._frames.at(stamp).frame, box)
+            self._suspended = None
+            self.catch_up(stamp)
+        self.is_clicked = False
 
     def catch_up(self, stamp: int) -> None:
         """Track from that frame to the latest, in even steps that fit the budget."""
         past = self._frames.since(stamp)
-        self._trajectory.add(past[0].stamp, self.tracker.result)
+        self.record(past[0].stamp)
         behind = len(past) - 1
         steps = min(behind, self._frames.settings.catch_up_frames)
         for step in range(1, steps + 1):
-            self.update(past[math.ceil(step * behind / steps)])
+            each = past[math.ceil(step * behind / steps)]
+            self.update(each)
+            self.record(each.stamp)
 
     def suspend(self) -> None:
         """Be lost until told where the target is: a search would find the same wrong box again."""
         self._suspended = self.tracker.give_up()
 
     def forget_the_past(self) -> None:
-        self._trajectory = Trajectory()
+        self.trajectory = Trajectory()
         self.tracker.forget_motion()
+
+    def record(self, stamp: int) -> None:
+        settings = self._frames.settings
+        self.trajectory.forget_before(
+            self._frames.frames[0].stamp - int(settings.stamp_tolerance * NANOSECONDS)
+        )
+        self.trajectory.add(stamp, self.result)
+        if self.is_tracking:
+            self.tracked_at, self.last_seen = self._frames.count, self.result.box

@@ -25,6 +25,10 @@ class Trajectory:
             self._results.pop()
         self._results.append((stamp, result))
 
+    def forget_before(self, stamp: int) -> None:
+        while len(self._results) > 1 and self._results[1][0] <= stamp:
+            self._results.popleft()
+
     def at(self, stamp: int) -> Result | None:
         """The result at `stamp`, between two frames too. None before the target was chosen."""
         later: tuple[int, Result] | None = None

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 from rosgraph_msgs.msg import Clock
-from sensor_msgs.msg import Image
+from sensor_msgs.msg import CameraInfo, Image
 
 from meanshift_tracker_ros.imaging.messages import frame_from_message, stamp_of
 from meanshift_tracker_ros.recordings.labels.otb import read_annotations
@@ -76,3 +76,26 @@ def test_a_missing_source_is_one_line(graph):
     player = graph.start("player_node", source="no_such_bag")
     assert player.process.wait(30) == 2
     assert player.own_lines == ["error: 'no_such_bag' does not exist"]
+
+
+def test_a_bags_camera_info_and_depth_are_played_on_request(graph, tmp_path):
+    depth, matrix = np.full((240, 320), 1500, np.uint16), np.arange(9.0)
+    lens = {"d": np.ones(5), "k": matrix, "r": matrix, "p": np.zeros(12), "distortion_model": "x"}
+    region = dict.fromkeys(("x_offset", "y_offset", "height", "width"), 8)
+    lens["roi"] = bag_writer.message("sensor_msgs/msg/RegionOfInterest", do_rectify=True, **region)
+    lens |= {"height": 240, "width": 320, "binning_x": 0, "binning_y": 0}
+    header = bag_writer.header(stamp_at(0), "optical")
+    with bag_writer.new_bag(tmp_path / "bag") as write:
+        info = bag_writer.message("sensor_msgs/msg/CameraInfo", header=header, **lens)
+        write("/rgb/info", stamp_at(0), info)
+        write("/rgb/image", stamp_at(0), bag_writer.image_message(header, walk(0)))
+        write("/range", stamp_at(1), bag_writer.image_message(header, depth, "16UC1"))
+    heard = [graph.listen(Image, "image"), graph.listen(Image, "depth")]
+    heard.append(graph.listen(CameraInfo, "camera_info"))
+    topics = {"topic": "/rgb/image", "camera_info_topic": "/rgb/info", "depth_topic": "range"}
+    graph.start("player_node", source=str(tmp_path / "bag"), loop=True, **topics)
+    graph.wait_for(lambda: all(heard))
+    image, played, info = (each[0] for each in heard)
+    assert image.header == played.header == info.header
+    assert (played.encoding, bytes(played.data)) == ("16UC1", depth.tobytes())
+    assert (list(info.k), list(info.d), info.roi.width) == (list(matrix), [1] * 5, 8)

@@ -1,6 +1,7 @@
 """What goes wrong with cameras: the node says why, counts it, and keeps its target."""
 
 import itertools
+import os
 import signal
 import subprocess
 import sys
@@ -14,7 +15,10 @@ from sensor_msgs.msg import CompressedImage, Image, RegionOfInterest
 from std_srvs.srv import Trigger
 
 from meanshift_tracker_ros.nodes.support.conversions import compressed_message, header_at
+from meanshift_tracker_ros.nodes.support.process import use_large_frames_profile
+from meanshift_tracker_ros.nodes.tracker_topics.silence import could_track
 
+from support.graph import LATCHED
 from support.rig import NODE, Outputs, Rig, image_of, is_on, roi, text_of
 from support.scenes import box_of, stamp_at, walk
 
@@ -218,3 +222,51 @@ def test_diagnostics_give_rate_age_and_time(graph):
     assert 0 < float(report["rate (Hz)"]) < 25
     assert 2000 <= float(report["image age (ms)"]) < 10_000
     assert float(report["time per frame (ms)"]) > 0
+
+
+def test_frames_that_are_lost_on_the_way_are_reported(graph):
+    rig, indices = Rig(graph, qos=qos_profile_sensor_data), itertools.count()
+    # Without the profile for large frames, Fast DDS cannot deliver these whole.
+    large, small = np.zeros((1080, 1920, 3), np.uint8), walk(0)[:40, :40]
+
+    def publish():
+        index = next(indices)
+        rig.camera.publish(image_of(index, large if index % 2 else small))
+
+    graph.node.create_timer(0.03, publish)
+    report = rig.wait_for_report(lambda report: "lost on the way" in report["message"])
+    assert int(report["frames lost"]) > 1
+    assert "fastdds_large_frames.xml" in report["message"]
+
+
+def test_a_latched_camera_that_starts_later_is_no_fault(graph):
+    outputs, indices = Outputs(graph), itertools.count()
+    graph.start("tracker_node")
+    outputs.wait_until_connected()
+    camera = graph.publisher(Image, "image", LATCHED)
+    graph.node.create_timer(0.02, lambda: camera.publish(image_of(next(indices), walk(0))))
+    for _ in range(3):
+        report = outputs.wait_for_report(lambda report: report["frames processed"] != "0")
+    assert report["bad stamps"] == "0"
+
+
+def test_only_topics_that_it_could_track_are_suggested():
+    good = "/camera/color/image_raw", "/depth_camera/image_raw/compressed", "/stereo/left/image_raw"
+    bad = (
+        "/camera/depth/image_rect_raw",
+        "/camera/aligned_depth_to_color/image_raw",
+        "/zed/depth/depth_registered",
+        "/rgbd/depth_image",
+        "/oak/stereo/image_raw",
+        "/camera/image_raw/compressedDepth",
+        "/camera/image_raw/zstd",
+        "/ball/debug_image/compressed",
+    )
+    assert tuple(filter(could_track, good + bad)) == good
+
+
+def test_the_users_choice_of_transports_is_not_overridden(monkeypatch):
+    environment = {"FASTDDS_BUILTIN_TRANSPORTS": "UDPv4"}
+    monkeypatch.setattr(os, "environ", environment)
+    use_large_frames_profile()
+    assert list(environment) == ["FASTDDS_BUILTIN_TRANSPORTS"]

@@ -122,7 +122,7 @@ def test_only_always_takes_a_stranger(acquire, ending):
     for _ in range(4):
         feed.play(10, only_stranger)
         feed.detect(person(STRANGER))
-    expected = (True, "2") if acquire == "always" else (False, "1")
+    expected = (True, "2") if acquire == "always" else (False, "1" if ending == "loss" else "")
     assert (feed.result.state == "tracking", feed.target_id) == expected
 
 

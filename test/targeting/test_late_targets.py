@@ -45,18 +45,13 @@ def test_a_normalised_box_is_refused_and_the_target_stays():
     assert feed.is_on(box_of(2))
 
 
-def test_catching_up_keeps_to_its_budget():
-    class Counting(Tracker):
-        updates = 0
-
-        def update(self, frame):
-            self.updates += 1
-            return super().update(frame)
-
-    feed = Feed(Counting(), catch_up_frames=28)
+def test_catching_up_keeps_to_its_budget(monkeypatch):
+    updates, update = [], Tracker.update
+    monkeypatch.setattr(Tracker, "update", lambda *given: updates.append(1) or update(*given))
+    feed = Feed(catch_up_frames=28)
     feed.play(85)
     feed.request(BoxRequest(box_of(0), stamp_at(0)))
-    assert feed.tracker.updates == 28
+    assert len(updates) == 28
     assert feed.is_on(box_of(84))
 
 
@@ -118,7 +113,7 @@ def test_the_history_keeps_its_cap_its_order_and_the_latest_frame(steps):
         history.add(frame, stamp)
         stamps = [each.stamp for each in history.frames]
         assert stamps == sorted(set(stamps))
-        assert history.frames[-1] == (stamp, frame)
+        assert history.frames[-1][:2] == (stamp, frame)
         assert sum(each.frame.nbytes for each in history.frames) <= 8 << 20
 
 

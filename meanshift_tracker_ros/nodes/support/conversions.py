@@ -1,6 +1,8 @@
 """Outgoing messages. Incoming ones are read by `imaging.messages` and `targeting.messages`."""
 
 from array import array
+from dataclasses import is_dataclass
+from typing import Any
 
 import numpy as np
 from builtin_interfaces.msg import Time
@@ -45,3 +47,17 @@ def image_message(header: Header, image: np.ndarray, encoding: str) -> Image:
 
 def compressed_message(header: Header, payload: np.ndarray, format_name: str) -> CompressedImage:
     return CompressedImage(header=header, format=format_name, data=byte_array(payload))
+
+
+def from_bag(content: Any, message_type: type) -> Any:
+    """A message that rosbags read, of plain fields and arrays, as rclpy's."""
+    message = message_type()
+    for name in message.get_fields_and_field_types():
+        # ROS 1 has CameraInfo's matrices in capitals.
+        value = getattr(content, name if hasattr(content, name) else name.upper())
+        if isinstance(value, np.ndarray):
+            value = byte_array(value) if value.dtype == np.uint8 else value.tolist()
+        elif is_dataclass(value):
+            value = from_bag(value, type(getattr(message, name)))
+        setattr(message, name, value)
+    return message

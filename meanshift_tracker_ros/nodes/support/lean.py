@@ -17,6 +17,12 @@ def steady_timer(node: Node, seconds: float, callback: Callable[[], None]) -> An
     return node.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
 
+def subscription_events(on_lost: Callable[[int], None] | None = None) -> Any:
+    """`on_lost` hears how many messages the middleware has found missing."""
+    lost = (lambda event: on_lost(event.total_count_change)) if on_lost else None
+    return events.SubscriptionEventCallbacks(message_lost=lost, use_default_callbacks=False)
+
+
 class LeanNode(Node):
     """Leaves out rclpy's warnings of mismatched QoS, which the other end also gives.
 
@@ -36,7 +42,5 @@ class LeanNode(Node):
         return super().create_publisher(*arguments, **options)
 
     def create_subscription(self, *arguments: Any, **options: Any) -> Any:
-        options.setdefault(
-            "event_callbacks", events.SubscriptionEventCallbacks(use_default_callbacks=False)
-        )
+        options.setdefault("event_callbacks", subscription_events())
         return super().create_subscription(*arguments, **options)

@@ -7,7 +7,7 @@ from typing import Any
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
-from .lean import steady_timer
+from .lean import steady_timer, subscription_events
 
 _SECONDS_BETWEEN_LOOKS = {"awaited": 0.1, "settled": 1.0}
 
@@ -29,6 +29,7 @@ class MatchingSubscription:
         depth: int = 1,
         *,
         eager: bool = True,
+        on_lost: Callable[[int], None] | None = None,
     ) -> None:
         self._node, self._name, self._callback, self._depth = node, topic, callback, depth
         types = message_types if isinstance(message_types, Sequence) else [message_types]
@@ -37,7 +38,8 @@ class MatchingSubscription:
         }
         self._type, self._eager = types[0], eager
         self.topic = node.resolve_topic_name(topic)
-        self._heard = False
+        self._heard, self._on_lost = False, on_lost
+        self._publishers: set[bytes] = set()
         self._subscribe(*self._match())
         # Simulated time may stand still until the very publisher that this waits for starts.
         self._timer = steady_timer(node, _SECONDS_BETWEEN_LOOKS["awaited"], self._look)
@@ -57,6 +59,10 @@ class MatchingSubscription:
 
     def _match(self) -> tuple[type, QoSProfile]:
         publishers = self._node.get_publishers_info_by_topic(self.topic)
+        ids = {bytes(each.endpoint_gid) for each in publishers}
+        if self._publishers - ids:
+            self._is_served = False
+        self._publishers = ids
         offered = {each.topic_type for each in publishers}
         message_type = next(
             (self._types[name] for name in self._types if name in offered), self._type
@@ -71,15 +77,25 @@ class MatchingSubscription:
 
     def _subscribe(self, message_type: type, qos: QoSProfile) -> None:
         self._type, self._qos = message_type, qos
-        self._node.create_subscription(message_type, self._name, self._receive, qos)
+        self._is_served = False  # whether it has had a message from the present publishers
+        events = subscription_events(self._on_lost)
+        self._node.create_subscription(
+            message_type, self._name, self._receive, qos, event_callbacks=events
+        )
 
     def _receive(self, message: Any) -> None:
-        self._heard = True
+        self._heard = self._is_served = True
         self._callback(message)
+
+    def _suits(self, message_type: type, qos: QoSProfile) -> bool:
+        # To become latched once messages have come would only bring the last of them again.
+        lacks_latch = qos.durability != self._qos.durability == DurabilityPolicy.VOLATILE
+        durability = qos.durability == self._qos.durability or (lacks_latch and self._is_served)
+        return durability and (message_type, qos.reliability) == (self._type, self._qos.reliability)
 
     def _look(self) -> None:
         match = self._match()
-        if match != (self._type, self._qos) or not self._subscription:
+        if not self._subscription or not self._suits(*match):
             self._node.destroy_subscription(self._subscription)
             # A process has one type for a topic, so another node in it may have to let go first.
             with suppress(RuntimeError):

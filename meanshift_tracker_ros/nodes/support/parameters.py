@@ -25,7 +25,8 @@ class Parameters:
     """Declares each field of the classes as a parameter, and holds their current values.
 
     `on_change` is called for each change at run time, once the new values are in place. An
-    error from it, or from a class, refuses the whole change with its reason.
+    error from it, or from a class, refuses the whole change with its reason. `last_set` names
+    the parameters of that change, also those set to the value that they had.
     """
 
     def __init__(
@@ -36,6 +37,7 @@ class Parameters:
         read_only: Sequence[str] = (),
     ) -> None:
         self._on_change = on_change
+        self.last_set: set[str] = set()
         self._groups = {group: group() for group in groups}
         given = node.get_parameters_by_prefix("").keys() - _DECLARED_BY_RCLPY
         for name in given:
@@ -60,7 +62,7 @@ class Parameters:
         }
 
     def _set(self, parameters: Sequence[Parameter]) -> SetParametersResult:
-        before = self._groups
+        before, self.last_set = self._groups, {each.name for each in parameters}
         try:
             self._groups = self._with(parameters)
             self._on_change()

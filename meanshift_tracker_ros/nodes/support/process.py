@@ -20,8 +20,10 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 def use_large_frames_profile() -> None:
-    """Let this process publish large frames, unless the user chose a profile. Call before init."""
-    if any(map(os.environ.get, _PROFILE_VARIABLES)) or not _SHARED_MEMORY.is_dir():
+    """Let this process publish large frames, unless the user chose how. Call before init."""
+    # The profile would turn on the shared memory that the last of these may have turned off.
+    chosen = any(map(os.environ.get, (*_PROFILE_VARIABLES, "FASTDDS_BUILTIN_TRANSPORTS")))
+    if chosen or not _SHARED_MEMORY.is_dir():
         return
     if shutil.disk_usage(_SHARED_MEMORY).free >= _SHARED_MEMORY_NEEDED:
         os.environ.update(dict.fromkeys(_PROFILE_VARIABLES, str(LARGE_FRAMES_PROFILE)))

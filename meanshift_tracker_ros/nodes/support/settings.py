@@ -18,13 +18,19 @@ class TrackerNodeSettings(Settings):
     initial_box: str = setting(
         "", "The target as x,y,w,h in the first frame or, when changed, in the latest."
     )
-    target_image: str = setting("", "A file with a cropped picture of the target, to search for.")
+    target_image: str = setting(
+        "", "A cropped picture of the target, or a folder of them, to search for."
+    )
 
 
 @dataclass(frozen=True)
 class PlayerSettings(Settings):
     source: str = setting("", "A bag, a video, an image folder, or a webcam's number or device.")
     topic: str = setting("", "The bag's image topic. Empty takes its only one.")
+    camera_info_topic: str = setting("", "A CameraInfo topic of the bag, to play on camera_info.")
+    depth_topic: str = setting(
+        "", "A depth topic of the bag, to play on depth or, if compressed, depth/compressedDepth."
+    )
     fps: float = setting(
         0.0,
         "Frames a second of a folder, video or webcam. 0 takes the source's own, or 30.",

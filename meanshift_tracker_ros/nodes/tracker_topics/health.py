@@ -13,11 +13,13 @@ from ...tracking.result import IDLE, Result
 from ..support.complaints import MAX_LENGTH, Complaints
 from ..support.lean import steady_timer
 from ..support.matching import MatchingSubscription
-from .silence import explain_silence
+from .silence import LOSS_CURE, explain_silence
 
 REPORT_SECONDS = 1.0
 # Discovery may take this long, and so may a slow camera's next frame.
 SILENT_SECONDS = 2.5
+# Any network drops a frame now and then. More than this many in a period is worth a warning.
+LOSSES_FORGIVEN = 1
 
 
 class Fault(Enum):
@@ -36,7 +38,7 @@ class Health:
         self._complaints = Complaints(node.get_logger())
         self._publisher = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self._counts = dict.fromkeys(Fault, 0)
-        self._frames = self._sources = 0
+        self._frames = self._lost = self._sources = 0
         self._result = IDLE
         self.watch(None)
         self._begin_period()
@@ -56,6 +58,10 @@ class Health:
     def refuse_frame(self, reason: str) -> None:
         self._heard_at = time.monotonic()
         self.report(Fault.FRAME_REFUSED, reason)
+
+    def count_lost(self, count: int) -> None:
+        self._lost += count
+        self._period_lost += count
 
     def count_frame(self, message: Any, frame: Frame, result: Result, seconds: float) -> None:
         stamp = stamp_of(message.header)
@@ -88,7 +94,7 @@ class Health:
     def _begin_period(self) -> None:
         self._period_start, self._period_frames = time.monotonic(), 0
         self._period_work, self._period_age = 0.0, float("nan")
-        self._trouble = ""
+        self._trouble, self._period_lost = "", 0
 
     def _publish(self) -> None:
         level, summary = self._verdict()
@@ -100,6 +106,7 @@ class Health:
             "image age (ms)": f"{1000 * self._period_age:.1f}",
             "time per frame (ms)": f"{1000 * self._period_work / max(frames, 1):.2f}",
             "frames processed": self._frames,
+            "frames lost": self._lost,
             **{fault.value[0]: count for fault, count in self._counts.items()},
         }
         status = DiagnosticStatus(
@@ -123,6 +130,10 @@ class Health:
         self._sources = sources
         if time.monotonic() - self._heard_at > SILENT_SECONDS:
             cause = explain_silence(self._node, self._camera)
+            self._complaints.say(cause)
+            return DiagnosticStatus.WARN, cause
+        if (lost := self._period_lost) > LOSSES_FORGIVEN:
+            cause = f"{lost} frames were lost on the way in the last second. {LOSS_CURE}"
             self._complaints.say(cause)
             return DiagnosticStatus.WARN, cause
         if self._trouble:

@@ -1,13 +1,14 @@
 """The topics that carry the tracker's answer."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from geometry_msgs.msg import PolygonStamped, PoseWithCovariance
 from rclpy.node import Node
 from std_msgs.msg import Float32, Header, String
 
-from ...targeting.requests import Detection
-from ...tracking.result import Result, State
+from ...targeting.pipeline import Pipeline, TargetReport
+from ...tracking.result import State
 from ..support.conversions import polygon_message
 from ..support.status import LATCHED
 from .targets import optional_messages
@@ -27,17 +28,15 @@ class ResultPublishers:
         self._state = node.create_publisher(String, "~/state", LATCHED)
         self._published_state: State | None = None
 
-    def publish(self, header: Header, result: Result, target_id: str, target_class: str) -> None:
-        """One frame's result, the box first."""
+    def publish(self, header: Header, pipeline: Pipeline) -> None:
+        """One frame's results, the selected target's box first."""
+        result = pipeline.result
         tracking = result.state == State.TRACKING
         self._bbox.publish(polygon_message(header, result.box if tracking else None))
         if self._confidence.get_subscription_count():
             self._confidence.publish(Float32(data=float(result.confidence)))
         if self._detections and self._detections.get_subscription_count():
-            found = Detection(result.box, result.confidence, (target_class or "target",), target_id)
-            self._detections.publish(
-                detections_message(_VISION, header, found if tracking else None)
-            )
+            self._detections.publish(detections_message(_VISION, header, pipeline.targets))
         self.publish_state(result.state)
 
     def publish_state(self, state: State) -> None:
@@ -47,17 +46,21 @@ class ResultPublishers:
             self._logger.info(f"state: {state.value}")
 
 
-def detections_message(vision: Any, header: Header, found: Detection | None) -> Any:
-    """A Detection2DArray of the types in `vision`, which is the module vision_msgs.msg."""
-    if found is None:
-        return vision.Detection2DArray(header=header, detections=[])
-    (x, y), (_, _, w, h) = map(float, found.box.centre), map(float, found.box)
+def detections_message(vision: Any, header: Header, targets: Iterable[TargetReport]) -> Any:
+    """Those that are tracking, in the types of `vision`, which is the module vision_msgs.msg."""
+    tracking = (each for each in targets if each.result.state == State.TRACKING)
+    detections = [_detection(vision, header, each) for each in tracking]
+    return vision.Detection2DArray(header=header, detections=detections)
+
+
+def _detection(vision: Any, header: Header, target: TargetReport) -> Any:
+    box, score = target.result.box, float(target.result.confidence)
+    (x, y), (_, _, w, h) = map(float, box.centre), map(float, box)
     centre = vision.Pose2D(position=vision.Point2D(x=x, y=y), theta=0.0)
-    hypothesis = vision.ObjectHypothesis(class_id=found.classes[0], score=float(found.score))
-    detection = vision.Detection2D(
+    hypothesis = vision.ObjectHypothesis(class_id=target.class_name or "target", score=score)
+    return vision.Detection2D(
         header=header,
         results=[vision.ObjectHypothesisWithPose(hypothesis=hypothesis, pose=PoseWithCovariance())],
         bbox=vision.BoundingBox2D(center=centre, size_x=w, size_y=h),
-        id=found.id,
+        id=str(target.id),
     )
-    return vision.Detection2DArray(header=header, detections=[detection])

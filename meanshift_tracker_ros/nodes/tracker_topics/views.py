@@ -13,11 +13,11 @@ from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 
 from ...imaging.box import Point
-from ...imaging.drawing import Trail, annotate
+from ...imaging.drawing import Trail
 from ...imaging.frame import Frame
 from ...meanshift.back_projection import back_project
-from ...tracking.result import Result
-from ...tracking.tracker import Tracker
+from ...targeting.drawing import annotate_targets
+from ...targeting.pipeline import Pipeline, TargetReport
 from ..support.conversions import compressed_message, image_message
 
 _JPEG_OPTIONS = cv2.IMWRITE_JPEG_QUALITY, 80
@@ -41,16 +41,16 @@ class Views:
     def topics(self) -> list[str]:
         return [publisher.topic_name for publisher in self._publishers]
 
-    def show(self, header: Header, frame: Frame, result: Result, tracker: Tracker) -> None:
+    def show(self, header: Header, frame: Frame, pipeline: Pipeline) -> None:
         """Hand the frame over, in place of one that still waits to be drawn."""
-        self._trail.add(result.box, result.state)
+        self._trail.add(pipeline.result.box, pipeline.result.state)
         if any(publisher.get_subscription_count() for publisher in self._publishers):
             wanted = self._back_projection.get_subscription_count()
-            weights = tracker.colour_weights(frame) if wanted else None
+            weights = pipeline.tracker.colour_weights(frame) if wanted else None
             with suppress(Empty):
                 self._jobs.get_nowait()
             trail = list(self._trail.points)
-            self._jobs.put(partial(self._draw, header, frame, result, trail, weights))
+            self._jobs.put(partial(self._draw, header, frame, pipeline.targets, trail, weights))
 
     def close(self) -> None:
         self._jobs.put(None)
@@ -68,7 +68,7 @@ class Views:
         self,
         header: Header,
         frame: Frame,
-        result: Result,
+        targets: list[TargetReport],
         trail: list[Point],
         weights: np.ndarray | None,
     ) -> None:
@@ -77,7 +77,7 @@ class Views:
             self._back_projection.publish(image_message(header, image, "mono8"))
         raw, jpeg = self._debug.get_subscription_count(), self._jpeg.get_subscription_count()
         if raw or jpeg:
-            image = annotate(frame.bgr(), result.box, result.state, result.confidence, trail)
+            image = annotate_targets(frame.bgr(), targets, trail)
         if raw:
             self._debug.publish(image_message(header, image, "bgr8"))
         if jpeg:
