@@ -5,7 +5,8 @@ from enum import Enum
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..recordings.labels.boxes import as_labels
+from ..imaging.box import Box
+from ..recordings.labels.boxes import as_labels, by_id
 from ..recordings.labels.files import FileOptions
 from ..recordings.labels.ground_truth import Boxes, read_boxes
 from ..recordings.sources.recording import Recording
@@ -75,20 +76,43 @@ class RecordedRunner:
         return self._result
 
 
+class RecordedTargets:
+    """As `RecordedRunner`, for several targets, of which none is selected."""
+
+    def __init__(self, recorded: Boxes) -> None:
+        self._recorded = by_id(recorded.objects)
+        self.boxes: dict[str, Box] = {}
+
+    def process(self, step: Step) -> Result:
+        self.boxes = self._recorded.get(step.image.index, self.boxes)
+        return IDLE
+
+
 def make_runner(who: Contender, target: TargetChoice, recording: Recording) -> Runner | None:
     """None if it is the node's recorded boxes, and the recording has none that can be scored."""
     if who.kind is Kind.OURS:
         return OurRunner(who.settings or {}, target, recording)
     if who.kind is Kind.OPENCV:
         return PeerRunner(who, target, recording)
-    return RecordedRunner(boxes) if (boxes := _recorded(who, recording)) else None
+    return RecordedRunner(boxes) if (boxes := _recorded(who, recording, "bbox")) else None
 
 
-def _recorded(who: Contender, recording: Recording) -> Boxes | None:
+def make_runner_of_several(
+    who: Contender, target: TargetChoice, recording: Recording
+) -> OurRunner | RecordedTargets | None:
+    if who.kind is Kind.OURS:
+        return OurRunner(who.settings or {}, target, recording)
+    if who.kind is Kind.OPENCV:
+        recording.warn_once(f"{who.name} follows one target, and is left out: see --people")
+        return None
+    return RecordedTargets(boxes) if (boxes := _recorded(who, recording, "detections")) else None
+
+
+def _recorded(who: Contender, recording: Recording, output: str) -> Boxes | None:
     if who.source:
         return read_boxes(recording, who.source, who.reading)
     try:
-        return read_boxes(recording, topic) if (topic := live_topic(recording)) else None
+        return read_boxes(recording, topic) if (topic := live_topic(recording, output)) else None
     except ValueError as error:
         recording.warn_once(f"the boxes recorded live are not scored: {error}")
         return None

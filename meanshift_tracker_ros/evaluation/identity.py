@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..imaging.box import Box
-from .metrics import overlaps
+from ..imaging.overlaps import overlap_table
 
 MIN_OVERLAP = 0.5
 
@@ -47,8 +47,8 @@ def identity_scores(frames: Iterable[tuple[BoxesById, BoxesById]]) -> IdentitySc
 
 
 def _close_pairs(truth: BoxesById, reported: BoxesById) -> dict[tuple[Any, Any], float]:
-    true_boxes, our_boxes = (np.reshape([*each.values()], (-1, 4)) for each in (truth, reported))
-    true_ids, our_ids, iou = list(truth), list(reported), overlaps(true_boxes[:, None], our_boxes)
+    true_ids, our_ids = list(truth), list(reported)
+    iou = overlap_table(list(truth.values()), list(reported.values()))
     return {(true_ids[i], our_ids[j]): iou[i, j] for i, j in np.argwhere(iou >= MIN_OVERLAP)}
 
 

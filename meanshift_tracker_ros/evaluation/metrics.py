@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..imaging.overlaps import overlaps
 from ..recordings.labels.boxes import Labels
 from ..tracking.result import State
 from .trace import Trace
@@ -40,6 +41,10 @@ class Scores(NamedTuple):
     lost_share: float
     mean_confidence: float
     judged: np.ndarray
+    # Of several targets: see identity.py.
+    idf1: float = math.nan
+    mota: float = math.nan
+    switches: float = math.nan
 
     @property
     def auc(self) -> float:
@@ -75,13 +80,6 @@ class Comparison(NamedTuple):
     overlap: np.ndarray
     distance: np.ndarray
     absent: np.ndarray
-
-
-def overlaps(one: np.ndarray, other: np.ndarray) -> np.ndarray:
-    """The IoU of boxes along the last axis, which broadcast. Of each pair, one has an area."""
-    ends = np.minimum(one[..., :2] + one[..., 2:], other[..., :2] + other[..., 2:])
-    shared = np.maximum(ends - np.maximum(one[..., :2], other[..., :2]), 0).prod(axis=-1)
-    return shared / (one[..., 2:].prod(axis=-1) + other[..., 2:].prod(axis=-1) - shared)
 
 
 def compare(trace: Trace, labels: Labels) -> Comparison:
@@ -125,10 +123,11 @@ def score(trace: Trace, labels: Labels) -> Scores:
 
 def mean_scores(scores: Sequence[Scores]) -> Scores:
     """Each run counts once, whatever its length, in each figure that it has."""
-    *columns, judged = zip(*scores, strict=True)
-    arrays = map(np.array, columns)
-    means = [_mean(each[~np.isnan(each).reshape(len(each), -1).any(axis=1)]) for each in arrays]
-    return Scores._make([*means, np.concatenate(judged)])
+    columns = dict(zip(Scores._fields, zip(*scores, strict=True), strict=True))
+    means: dict[str, Any] = {"judged": np.concatenate(columns.pop("judged"))}
+    for name, values in zip(columns, map(np.array, columns.values()), strict=True):
+        means[name] = _mean(values[~np.isnan(values).reshape(len(values), -1).any(axis=1)])
+    return Scores(**means)
 
 
 def intervals(frames: np.ndarray, flags: np.ndarray) -> list[tuple[int, int]]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple, Protocol
 
+from ..imaging.box import Box
 from ..imaging.frame import Frame
 from ..recordings.sources.recording import Recording
 from ..recordings.sources.stream import BagMessage, StoredImage
@@ -11,9 +12,8 @@ from ..targeting.messages import request_from_message
 from ..targeting.pipeline import Pipeline
 from ..targeting.requests import Request
 from ..targeting.settings import TargetingSettings
-from ..tracking.result import IDLE, Result
+from ..tracking.result import IDLE, Result, State
 from ..tracking.settings import TrackerSettings
-from ..tracking.tracker import Tracker
 from .target import TargetChoice
 
 
@@ -28,44 +28,57 @@ class Step(NamedTuple):
 class Runner(Protocol):
     """One tracker in a replay."""
 
-    def process(self, step: Step) -> Result: ...
+    def process(self, step: Step) -> Result:
+        """The result of its only target, or of the selected one."""
 
 
 class OurRunner:
-    """A refused `target.request` is an error; a refused recorded one is only reported."""
+    """It is an error if one of `target.requests` is refused; other refusals are only reported."""
 
     def __init__(
         self, settings: dict[str, Any], target: TargetChoice, recording: Recording
     ) -> None:
-        tracking = TrackerSettings(**TrackerSettings.picked_from(settings))
         targeting = TargetingSettings(**TargetingSettings.picked_from(settings))
+        if target.own_count > targeting.max_targets:
+            named = f"{target.own_count} targets are named"
+            raise ValueError(f"{named}, but max_targets is {targeting.max_targets}")
         if not target.may_name_past_frames(recording):
             targeting = replace(targeting, history_seconds=0.0)
+        self.has_several = targeting.max_targets > 1
+        self._by_frame, self._warn = target.by_frame or {}, recording.warn_once
+        self._starting = bool(target.requests)
         self._refusals: list[str] = []
-        self._pipeline = Pipeline(tracking, targeting, self._refusals.append)
-        self._warn = recording.warn_once
-        self._must_start = target.request is not None
-        if target.request is not None:
-            self._pipeline.request_on_next_frame(target.request)
-        if target.picture is not None:
-            self._pipeline.start_from_pictures(target.picture)
+        tracker_settings = TrackerSettings(**TrackerSettings.picked_from(settings))
+        self.pipeline = Pipeline(tracker_settings, targeting, self._refusals.append)
+        for request in target.requests:
+            self.pipeline.request_on_next_frame(request)
+        for pictures in target.pictures:
+            self.pipeline.start_from_pictures(*pictures)
 
     @property
-    def tracker(self) -> Tracker:
-        return self._pipeline.tracker
+    def boxes(self) -> dict[int, Box]:
+        """Of the targets that are tracking."""
+        results = self.pipeline.results.items()
+        return {name: each.box for name, each in results if each.state is State.TRACKING}
 
     def process(self, step: Step) -> Result:
         if step.frame is None:
             return IDLE
-        for request in step.requests:
-            self._pipeline.request(request)
-        result = self._pipeline.process(step.frame, step.image.stamp)
+        # The user's own targets go first, so that a refusal by then is of one of them.
+        before, after = ([], step.requests) if self._starting else (step.requests, [])
+        for request in before:
+            self.pipeline.request(request)
+        self.pipeline.process(step.frame, step.image.stamp)
+        if self._starting and self._refusals:
+            raise ValueError(self._refusals[0])
+        self._starting = False
+        for request in (*after, *self._by_frame.get(step.image.index, ())):
+            self.pipeline.request(request)
         while self._refusals:
-            if self._must_start:
-                raise ValueError(self._refusals[0])
             self._warn(f"a recorded target is refused: {self._refusals.pop(0)}")
-        self._must_start = False
-        return result
+        if self.pipeline.waiting_reason:
+            self._warn(self.pipeline.waiting_reason)
+        return self.pipeline.result
 
 
 def replay(recording: Recording, target: TargetChoice) -> Iterator[Step]:

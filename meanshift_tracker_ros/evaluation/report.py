@@ -44,7 +44,7 @@ def page(assessments: Sequence[Assessment], sections: Sequence[str]) -> str:
 
 def section(assessment: Assessment, _: Progress) -> str:
     """A recording's plots and pictures: the slow part of the page."""
-    if not any(assessment.traces.values()):
+    if assessment.identities or not any(assessment.traces.values()):
         return ""
     colours, pictures = _colours(assessment), thumbnails(assessment)
     timeline = plots.timeline(assessment.traces, assessment.labels, colours)
@@ -66,7 +66,9 @@ def _heading(assessment: Assessment) -> str:
     if assessment.error:
         return f'{html}<p class="problem">{escape(str(assessment.error))}</p>'
     facts = f"{len(assessment.times)} frames, {max(assessment.times, default=0):.1f} s. "
-    if assessment.truth:
+    if assessment.identities:
+        facts += f"Several targets, with {assessment.truth or 'no ground truth'}."
+    elif assessment.truth:
         facts += f"{len(assessment.labels)} labelled, by {assessment.truth}."
     else:
         facts += "No ground truth: confidence and lost spells are the tracker's own word."

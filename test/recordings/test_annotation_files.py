@@ -101,7 +101,7 @@ def test_tracks_own_csv_reads_back_as_labels(saved, rows):
         )
         for frame, (box, state) in rows.items()
     ]
-    assert read_csv(saved(track_csv.HEADER + "".join(lines))) == {
+    assert read_csv(saved("\n".join([track_csv.HEADER, *lines]))) == {
         frame: box if state is State.TRACKING else None
         for frame, (box, state) in rows.items()
         if state is not State.IDLE

@@ -79,8 +79,8 @@ def run(arguments: argparse.Namespace) -> int:
     from ..support.evaluating import assess_all, draw_report, make_plans, with_dragged_box
 
     plans, jobs = make_plans(arguments), arguments.jobs or os.cpu_count() or 1
-    inputs = [arguments.truth, arguments.target_image, *arguments.params, *arguments.recorded]
-    inputs += [each.path for each in plans]
+    inputs = [arguments.truth, arguments.detections, *arguments.params, *arguments.recorded]
+    inputs += [*arguments.target_image, *(each.path for each in plans)]
     check_outputs([arguments.html, arguments.json], inputs, arguments.force)
     with Interruption() as interruption:
         assessments = assess_all(plans, jobs, interruption)

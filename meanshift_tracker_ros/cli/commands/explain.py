@@ -26,8 +26,8 @@ def run(arguments: argparse.Namespace) -> int:
     from ..plots.panels import check_plot_type, save
     from ..support.replaying import start_replay
 
-    inputs = arguments.source, arguments.params, arguments.target_image, arguments.truth
-    check_outputs([arguments.output], inputs, arguments.force)
+    inputs = arguments.source, arguments.params, arguments.truth, arguments.detections
+    check_outputs([arguments.output], [*inputs, *arguments.target_image], arguments.force)
     check_plot_type(arguments.output)
     wanted, first, had_target = arguments.frame, None, False
     with open_source(arguments) as recording:
@@ -43,7 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
             raise ValueError(f"the recording ends at frame {image.index}: there is no {missing}")
         if step.frame is None or state == "idle":
             raise ValueError(f"there is no target yet at frame {image.index}: choose a later one")
-        save(draw(runner.tracker, step.frame, f"Frame {image.index}"), arguments.output)
+        save(draw(runner.pipeline.tracker, step.frame, f"Frame {image.index}"), arguments.output)
     where = ",".join(f"{value:.1f}" for value in box)
     print(
         f"{arguments.output}: frame {image.index}, {state} at {where}, confidence {confidence:.2f}"

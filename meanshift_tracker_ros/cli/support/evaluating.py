@@ -1,18 +1,20 @@
 """From `evaluate`'s options to its assessments."""
 
-import argparse
 import math
 import os
+from argparse import Namespace
 from functools import partial
 from itertools import islice, product
 from pathlib import Path
 from typing import Any
 
-from ...evaluation.assessment import Assessment, Plan, assess
+from ...evaluation.assessment import Assessment, Plan
 from ...evaluation.contenders import Contender, Kind
 from ...evaluation.parameter_file import read_parameters
 from ...evaluation.peers import PEER_NAMES, available_peers, make_peer
+from ...evaluation.runs import assess
 from ...evaluation.target import NoTargetError, TargetChoice
+from ...recordings.sources.moment import BEGINNING
 from ...recordings.sources.opening import find_recordings
 from ...targeting.requests import BoxRequest
 from ...tracking.settings import TrackerSettings
@@ -20,23 +22,27 @@ from .box_picker import ask_for_box
 from .jobs import run_tasks
 from .options import SETTINGS, given_settings, given_truth, warn
 from .progress import Interruption
-from .replaying import all_settings, given_target
+from .replaying import all_settings, given_target, initial_target
 
 MAX_VARIANTS = 256
 
 
-def make_plans(arguments: argparse.Namespace) -> list[Plan]:
+def make_plans(arguments: Namespace) -> list[Plan]:
     paths = [path for source in arguments.source for path in find_recordings(source)]
     paths = list({path.absolute(): path for path in paths}.values())
-    files = [
-        each for each in (arguments.truth, *arguments.recorded) if each and Path(each).is_file()
-    ]
+    boxes = arguments.truth, arguments.detections, *arguments.recorded
+    files = [each for each in boxes if each and Path(each).is_file()]
     if files and len(paths) > 1:
         raise ValueError(f"{files[0]} fits one recording, but {len(paths)} are named")
     target = given_target(arguments)
-    if arguments.people and (target != TargetChoice() or arguments.recorded or arguments.truth_id):
+    own = target.is_named, target.start != BEGINNING, arguments.recorded, arguments.truth_id
+    if arguments.people and any(own):
         raise ValueError("--people finds each target itself: name none, and no --recorded boxes")
-    shared = _contenders(arguments), target, given_truth(arguments)
+    named = zip(_short_names(arguments.params), arguments.params, strict=True)
+    parameters = {name: read_parameters(path, warn) for name, path in named}
+    initials = () if target.own_count else map(initial_target, parameters.values())
+    initial = next((each for each in initials if each.is_named), TargetChoice())
+    shared = _contenders(arguments, parameters), target, initial, given_truth(arguments)
     return [
         Plan(name, path, *shared, arguments.topic, arguments.fps, arguments.people)
         for name, path in zip(_short_names(paths), paths, strict=True)
@@ -63,7 +69,7 @@ def with_dragged_box(assessments: list[Assessment]) -> Plan | None:
     plan = assessments[0].plan
     with plan.open(warn) as recording:
         box = ask_for_box(recording, plan.target.start, ", or name its labels with --truth")
-    return plan._replace(target=plan.target._replace(request=BoxRequest(box)))
+    return plan._replace(target=plan.target._replace(requests=(BoxRequest(box),)))
 
 
 def draw_report(assessments: list[Assessment], jobs: int, interruption: Interruption) -> str:
@@ -92,15 +98,18 @@ def _joined(plan: Plan, pieces: list[Any]) -> list[Assessment]:
     joined = []
     for parts in zip(*pieces, strict=True):
         traces = {name: trace for each in parts for name, trace in each.traces.items()}
+        run = {who.name: who for each in parts for who in each.plan.contenders}
         whole = max(parts, key=lambda each: len(each.times))
-        whole.plan = plan._replace(name=whole.plan.name)
+        contenders = [run.get(who.name, who) for who in plan.contenders]
+        whole.plan = whole.plan._replace(contenders=contenders)
         whole.traces = {name: traces[name] for name, *_ in plan.contenders if name in traces}
+        whole.identities = {name: one for each in parts for name, one in each.identities.items()}
         whole.notes = list(dict.fromkeys(note for each in parts for note in each.notes))
         joined.append(whole)
     return joined
 
 
-def _contenders(arguments: argparse.Namespace) -> list[Contender]:
+def _contenders(arguments: Namespace, parameters: dict[str, dict[str, Any]]) -> list[Contender]:
     ours, weights = TrackerSettings.declared()["method"], arguments.weights
     if weights and available_peers(weights) == available_peers():
         raise ValueError(f"{weights} has the weights of no tracker of this OpenCV; see --help")
@@ -120,8 +129,8 @@ def _contenders(arguments: argparse.Namespace) -> list[Contender]:
         else:
             known = ", ".join([*ours.choices, *available_peers(weights), "opencv"])
             raise ValueError(f"there is no method {name!r}; choose from: {known}")
-    for name, path in zip(_short_names(arguments.params), arguments.params, strict=True):
-        contenders += _variants(name, read_parameters(path, warn), arguments)
+    for name, values in parameters.items():
+        contenders += _variants(name, values, arguments)
     reading = given_truth(arguments).reading
     for each in arguments.recorded:
         contenders.append(Contender(each, Kind.RECORDED, source=each, reading=reading))
@@ -130,7 +139,7 @@ def _contenders(arguments: argparse.Namespace) -> list[Contender]:
     return list({each.name: each for each in contenders}.values())
 
 
-def _variants(name: str, base: dict[str, Any], arguments: argparse.Namespace) -> list[Contender]:
+def _variants(name: str, base: dict[str, Any], arguments: Namespace) -> list[Contender]:
     """Ours, for each combination of the flags' values. The name has those that vary."""
     flags = given_settings(arguments, *SETTINGS)
     choices = {key: each if isinstance(each, list) else [each] for key, each in flags.items()}

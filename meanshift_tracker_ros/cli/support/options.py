@@ -92,18 +92,20 @@ def given_settings(arguments: argparse.Namespace, *classes: type[Settings]) -> d
 
 
 def add_target(parser: argparse.ArgumentParser) -> None:
-    """Adds `--box`, `--point`, `--target-image`, `--target-topic` and `--start`."""
-    group = parser.add_argument_group("target")
+    """Adds all that `given_target` reads."""
+    group = parser.add_argument_group("targets; each but --detections and --start may be repeated")
     box, point = (_argument_type(partial(parse_numbers, names=each)) for each in ("x,y,w,h", "x,y"))
-    either = group.add_mutually_exclusive_group()
-    either.add_argument("--box", type=box, metavar="X,Y,W,H", help="its box")
-    either.add_argument("--point", type=point, metavar="X,Y", help="a point on it")
-    either.add_argument("--target-image", type=Path, metavar="FILE", help="a picture of it")
-    either.add_argument(
+    add = partial(group.add_argument, action="append", default=[])
+    add("--box", type=box, metavar="X,Y,W,H", help="its box")
+    add("--point", type=point, metavar="X,Y", help="a point on it")
+    add("--target-image", type=Path, metavar="PATH", help="a picture of it, or a saved folder")
+    add(
         "--target-topic",
-        action="append",
         metavar="TOPIC",
-        help="a topic of recorded targets; may be repeated (default: the node's target topics)",
+        help="a topic of recorded targets or detections (default: the node's target topics)",
+    )
+    group.add_argument(
+        "--detections", metavar="FILE", help="a detector's boxes, as MOTChallenge's text or a CSV"
     )
     group.add_argument(
         "--start",
@@ -121,12 +123,7 @@ def add_truth(parser: argparse.ArgumentParser) -> None:
         metavar="TOPIC|FILE",
         help="a topic, a CSV, or a file of CVAT, MOTChallenge, OTB or VOT (default: found by name)",
     )
-    group.add_argument(
-        "--origin",
-        type=int,
-        choices=(0, 1),
-        help="what a file calls the first pixel; OTB's own use 1 (default: 0; MOTChallenge's: 1)",
-    )
+    add_origin(group)
     group.add_argument(
         "--truth-start",
         type=number_from(int, 0),
@@ -135,6 +132,15 @@ def add_truth(parser: argparse.ArgumentParser) -> None:
     )
     group.add_argument(
         "--truth-id", default="", metavar="ID", help="the id or class, among several objects"
+    )
+
+
+def add_origin(group: argparse._ActionsContainer) -> None:
+    group.add_argument(
+        "--origin",
+        type=int,
+        choices=(0, 1),
+        help="what a file calls the first pixel; OTB's own use 1 (default: 0; MOTChallenge's: 1)",
     )
 
 

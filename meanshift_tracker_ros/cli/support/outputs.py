@@ -44,11 +44,13 @@ def check_outputs(
     taken: list[Path] = []
     for output in filter(None, [*outputs, bag]):
         place = output.resolve()
-        if _is_stream(output):
+        if _is_stream(output) and output != STANDARD_OUTPUT:
             continue
         if any(place.is_relative_to(each) or each.is_relative_to(place) for each in taken):
             raise ValueError(f"{output} is named for two outputs")
         taken.append(place)
+        if output == STANDARD_OUTPUT:
+            continue
         for source in sources:
             if place.exists() and (place.samefile(source) or _is_part_of(place, source)):
                 raise ValueError(f"{output} is an input, or part of one: choose another output")

@@ -13,7 +13,31 @@ from ...imaging.box import Box
 from ...targeting.requests import Detection
 from .boxes import MAX_FRAMES, Objects
 
+OPENING = '<?xml version="1.0" encoding="utf-8"?>\n<annotations>\n  <version>1.1</version>\n'
+CLOSING = "</annotations>\n"
 _SHAPES = "box", "polygon"
+
+
+def track_element(
+    number: int, label: str, boxes: dict[int, Box], last_frame: int, keyframe_every: int
+) -> str:
+    """`boxes` has the frames in which it is seen, in order. CVAT imports only the keyframes."""
+    track = Element("track", id=str(number), label=label, source="auto")
+
+    def add(frame: int, box: Box, outside: bool, keyframe: bool) -> None:
+        corners = {"xtl": box.x, "ytl": box.y, "xbr": box.x + box.w, "ybr": box.y + box.h}
+        flags = {"frame": frame, "keyframe": keyframe, "outside": outside, "occluded": 0}
+        values = {name: f"{value:d}" for name, value in flags.items()}
+        values |= {name: f"{value:.2f}" for name, value in corners.items()}
+        ElementTree.SubElement(track, "box", values, z_order="0")
+
+    for frame, box in boxes.items():
+        begins, ends = frame - 1 not in boxes, frame + 1 not in boxes
+        add(frame, box, False, begins or ends or frame % keyframe_every == 0)
+        if ends and frame < last_frame:
+            add(frame + 1, box, True, True)
+    ElementTree.indent(track, level=1)
+    return f"  {ElementTree.tostring(track, 'unicode')}\n"
 
 
 def parse(text: str, frame_count: int | None) -> Objects:

@@ -19,10 +19,14 @@ _LABEL_FILE = "|".join([f".*{_ONE_TARGET}", _ALL_OBJECTS, *map(re.escape, otb.AB
 
 
 class FileOptions(NamedTuple):
-    """`origin` is the number of the first pixel, and `first_frame` that of a file's first line."""
+    """`origin` is the number of the first pixel, and `first_frame` that of a file's first line.
+
+    MOTChallenge's frames without a row are empty or, with `rows_only`, unlabelled.
+    """
 
     origin: int | None = None
     first_frame: int | None = None
+    rows_only: bool = False
 
 
 def is_label_file(path: Path) -> bool:
@@ -31,8 +35,12 @@ def is_label_file(path: Path) -> bool:
         return True
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         start = file.read(1 << 16)
-    ours = start.startswith(track_csv.HEADER.rstrip())
-    return "<dumped>" in start or (track_csv.has_header(start) and not ours)
+    if "<annotations" in start:
+        return "<meta>" in start or not start.startswith(cvat.OPENING)
+    if track_csv.has_header(start):
+        return not start.startswith(track_csv.HEADER)
+    line = start.partition("\n")[0]
+    return bool(re.fullmatch(r"(-?[\d.]+[,;\s]+){3,}-?[\d.]+\s*", line)) and not mot.is_ours(line)
 
 
 def label_files(path: Path, all_objects: bool = False) -> list[Path]:
@@ -70,7 +78,8 @@ def read_file(
         origin = int(not names) if options.origin is None else options.origin
         with _naming(path):
             objects, first = mot.parse(text, origin, names), 1
-        objects = {frame: [] for frame in range(max(count or 0, max(objects) + 1))} | objects
+        if not options.rows_only:
+            objects = {frame: [] for frame in range(max(count or 0, max(objects) + 1))} | objects
         objects = mot.to_be_scored(objects) if is_truth else objects
         about += f", pixels counted from {origin}"
     else:

@@ -23,6 +23,10 @@ def row(frame: int, target_id: int, box: Box, confidence: float) -> str:
     return f"{frame + 1},{target_id},{numbers},-1,-1,-1\n"
 
 
+def is_ours(line: str) -> bool:
+    return bool(re.search(r",\d\.\d{4},-1,-1,-1$", line))
+
+
 def is_mot(text: str) -> bool:
     """VOT's polygons also have eight or ten numbers, but no flag or score in the seventh place."""
     rows = (cells for _, cells in _rows(text))

@@ -10,7 +10,7 @@ from ...tracking.result import Result, State
 from ..sources.stream import StoredImage
 from .boxes import Objects, labelled_box
 
-HEADER = "frame,stamp,x,y,w,h,confidence,state\n"
+HEADER = "frame,stamp,x,y,w,h,confidence,state"
 _BOX_COLUMNS = "x", "y", "w", "h"
 _OTHER_NAMES = {"width": "w", "height": "h"}
 
@@ -20,7 +20,7 @@ def row(image: StoredImage, result: Result) -> str:
     stamp = f"{'-' if image.stamp < 0 else ''}{seconds}.{nanoseconds:09d}"
     x, y, w, h = result.box
     box = f"{x:.4f},{y:.4f},{w:.4f},{h:.4f}"
-    return f"{image.index},{stamp},{box},{result.confidence:.6f},{result.state.value}\n"
+    return f"{image.index},{stamp},{box},{result.confidence:.6f},{result.state.value}"
 
 
 def has_header(text: str) -> bool:
