@@ -158,10 +158,11 @@ def test_a_cvat_track_is_absent_when_outside_and_only_on_the_frames_of_its_task(
     assert labels == {2: None, 8: None, 10: None} | seen
 
 
-def test_frames_that_a_cvat_track_skips_are_unlabelled_and_a_turned_box_is_bounded(tmp_path):
-    boxes = cvat_box(0) + cvat_box(5, more='rotation="90"')
+def test_cvats_keyframes_are_interpolated_and_a_turned_box_is_bounded(tmp_path):
+    boxes = cvat_box(0) + cvat_box(4) + cvat_box(5, more='rotation="90"')
     labels = cvat_labels(tmp_path, f'<track id="0" label="cat">{boxes}</track>', object_id="cat")
-    assert labels == {0: Box(0, 20, 30, 40), 5: pytest.approx(Box(0, 25, 40, 30))}
+    assert labels.pop(5) == pytest.approx(Box(0, 25, 40, 30))
+    assert labels == {frame: Box(frame, 20, 30, 40) for frame in range(5)}
 
 
 @pytest.mark.parametrize("for_video", [True, False])

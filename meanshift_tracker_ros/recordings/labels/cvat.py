@@ -5,13 +5,16 @@ The format is at https://docs.cvat.ai/docs/manual/advanced/xml_format/.
 
 import math
 import re
+from collections.abc import Iterable
 from itertools import pairwise
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
+import numpy as np
+
 from ...imaging.box import Box
 from ...targeting.requests import Detection
-from .boxes import MAX_FRAMES, Objects
+from .boxes import MAX_FRAMES, Labels, Objects
 
 OPENING = '<?xml version="1.0" encoding="utf-8"?>\n<annotations>\n  <version>1.1</version>\n'
 CLOSING = "</annotations>\n"
@@ -43,7 +46,7 @@ def track_element(
 def parse(text: str, frame_count: int | None) -> Objects:
     """A track's object is absent before its first box, and from each that is `outside`.
 
-    Shapes that are not tracks label only their own frames.
+    Between two boxes it moves evenly, as in CVAT. Shapes that are not tracks label only their own frames.
     """
     try:
         root = ElementTree.fromstring(text.lstrip())
@@ -61,36 +64,42 @@ def parse(text: str, frame_count: int | None) -> Objects:
     tracks = {track: boxes for track in root.iter("track") if (boxes := _boxes(track))}
     # CVAT exports each shape as a track of one frame.
     are_shapes = all(sum(map(bool, boxes.values())) <= 1 for boxes in tracks.values())
+    frames = range(0) if are_shapes else _frames_of_task(root, tracks.values(), frame_count)
+    objects = {frame: [] for frame in frames} | objects
     for track, boxes in tracks.items():
-        name, classes = track.get("id", ""), (track.get("label", ""),)
-        for frame, box in boxes.items():
+        name, classes = "" if are_shapes else track.get("id", ""), (track.get("label", ""),)
+        for frame, box in (boxes | _interpolated(boxes, frames)).items():
             if box:
-                found = Detection(box, classes=classes, id="" if are_shapes else name)
-                objects.setdefault(frame, []).append(found)
-    if are_shapes:
-        return objects
-    frames = _frames_of_task(root, max(objects) + 1, frame_count)
-    unknown = {frame for boxes in tracks.values() for frame in _gaps(boxes, frames)}
-    return {frame: objects.get(frame, []) for frame in frames if frame not in unknown}
+                objects.setdefault(frame, []).append(Detection(box, classes=classes, id=name))
+    return objects
 
 
-def _frames_of_task(root: Element, end: int, frame_count: int | None) -> range:
+def _frames_of_task(root: Element, tracks: Iterable[Labels], frame_count: int | None) -> range:
     """A task or job may take a part of the video, and every few frames of it."""
     first, last, step = (
         re.search(r"\d+", root.findtext(f"meta//{name}", ""))
         for name in ("start_frame", "stop_frame", "frame_filter")
     )
-    end = max(end, min(int(last[0]) + 1, MAX_FRAMES) if last else frame_count or 0)
+    # A file that ends on a box says nothing of later frames.
+    final, is_open = max((max(boxes), boxes[max(boxes)] is not None) for boxes in tracks)
+    end = final + 1 if is_open else int(last[0]) + 1 if last else frame_count or final + 1
+    end = min(end, frame_count or MAX_FRAMES)
     return range(int(first[0]) if first else 0, end, max(int(step[0]), 1) if step else 1)
 
 
-def _gaps(boxes: dict[int, Box | None], frames: range) -> list[int]:
-    """The frames after a box that have none: CVAT's own files fill them in, and others may not."""
-    spans = pairwise([*sorted(boxes), frames.stop])
-    return [frame for first, end in spans if boxes[first] for frame in range(first + 1, end)]
+def _interpolated(boxes: Labels, frames: range) -> Labels:
+    between: Labels = {}
+    for first, last in pairwise(sorted(boxes)):
+        if last == first + 1 or not (before := boxes[first]):
+            continue
+        change = np.subtract(boxes[last] or before, before) / (last - first)
+        for frame in range(first + 1, min(last, frames.stop)):
+            if frame in frames:
+                between[frame] = Box(*(before + change * (frame - first)).tolist())
+    return between
 
 
-def _boxes(track: Element) -> dict[int, Box | None]:
+def _boxes(track: Element) -> Labels:
     return {
         _frame(shape, "frame"): None if shape.get("outside") == "1" else _bounds(shape)
         for shape in _shapes(track)

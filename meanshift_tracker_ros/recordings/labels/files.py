@@ -79,7 +79,7 @@ def read_file(
         with _naming(path):
             objects, first = mot.parse(text, origin, names), 1
         if not options.rows_only:
-            objects = {frame: [] for frame in range(max(count or 0, max(objects) + 1))} | objects
+            objects = {frame: [] for frame in range(count or max(objects) + 1)} | objects
         objects = mot.to_be_scored(objects) if is_truth else objects
         about += f", pixels counted from {origin}"
     else:
