@@ -46,7 +46,7 @@ def track_element(
 def parse(text: str, frame_count: int | None) -> Objects:
     """A track's object is absent before its first box, and from each that is `outside`.
 
-    Between two boxes it moves evenly, as in CVAT. Shapes that are not tracks label only their own frames.
+    Between boxes it moves evenly, as in CVAT. Shapes that are no tracks label only their frames.
     """
     try:
         root = ElementTree.fromstring(text.lstrip())
