@@ -70,8 +70,8 @@ def test_package_xml_names_each_ros_package_that_the_nodes_import():
 def test_setup_py_names_each_other_package_that_is_imported():
     distributions = {"cv2": "opencv-python-headless", "PIL": "pillow", "yaml": "pyyaml"}
     used = {name.split(".")[0] for layer in LAYERS for _, name in imports_of(layer)}
-    # Only ROS has cv_bridge, and `compression` is Python's own from 3.14 on.
-    used -= {*sys.stdlib_module_names, PACKAGE, "cv_bridge", "compression"}
+    # `compression` is Python's own from 3.14 on.
+    used -= {*sys.stdlib_module_names, PACKAGE, "compression"}
     required = re.search(r"install_requires=\[(.*?)\]", (ROOT / "setup.py").read_text(), re.S)[1]
     declared = set(re.findall(r'"([\w-]+)', required))
     assert {distributions.get(each, each) for each in used if not ROS.fullmatch(each)} <= declared

@@ -10,10 +10,16 @@ import numpy as np
 
 from .box import Box
 from .encodings import RawImage
-from .layouts import Mono16, Packed, Pixels
+from .exposure import Exposure
+from .layouts import Deep, Packed, Pixels
 
 MAX_SIDE = 8192
 _ARRAY_CONVERSIONS = {1: cv2.COLOR_GRAY2BGR, 3: None, 4: cv2.COLOR_BGRA2BGR}
+_ARRAY_CHANNELS: dict[np.dtype, tuple[int, ...]] = {
+    np.dtype("u1"): (1, 3, 4),
+    np.dtype("u2"): (1, 3, 4),
+    np.dtype("i2"): (1,),
+}
 
 
 def check_size(width: int, height: int) -> None:
@@ -34,19 +40,24 @@ class Frame:
 
     @classmethod
     def of(cls, image: Frame | np.ndarray) -> Frame:
-        """A frame from a uint8 BGR, BGRA or grey array, as OpenCV gives it."""
+        """A frame from a BGR, BGRA or grey array of 8 or 16 bits, as OpenCV gives it."""
         if isinstance(image, Frame):
             return image
         if not isinstance(image, np.ndarray):
             raise ValueError(f"a frame is a NumPy array, not {type(image).__name__}")
         channels = image.shape[2] if image.ndim == 3 else 1
-        if image.dtype != np.uint8 or image.ndim not in (2, 3) or channels not in (1, 3, 4):
-            raise ValueError(f"a frame is uint8 BGR or grey, not {image.dtype} {image.shape}")
+        if image.ndim not in (2, 3) or channels not in _ARRAY_CHANNELS.get(image.dtype, ()):
+            raise ValueError(
+                f"a frame is uint8 or uint16 BGR or grey, not {image.dtype} {image.shape}"
+            )
         height, width = image.shape[:2]
         check_size(width, height)
         if not image[0].flags.c_contiguous or image.strides[0] < image[0].nbytes:
             image = np.ascontiguousarray(image)  # else OpenCV would copy it at every sample
-        return cls(Packed(image, _ARRAY_CONVERSIONS[channels]), width, height, image.nbytes)
+        pixels: Pixels = Packed(image, _ARRAY_CONVERSIONS[channels])
+        if image.itemsize == 2:
+            pixels = Deep(Packed(image, None) if channels == 1 else pixels, width, height)
+        return cls(pixels, width, height, image.nbytes)
 
     @classmethod
     def from_buffer(
@@ -68,10 +79,12 @@ class Frame:
     def bounds(self) -> Box:
         return Box(0.0, 0.0, float(self.width), float(self.height))
 
-    def keep_white_level_of(self, previous: Frame) -> None:
-        """Read a 16-bit frame no brighter than its predecessor, so that a dark one stays dark."""
-        if isinstance(self._pixels, Mono16) and isinstance(previous._pixels, Mono16):
-            self._pixels.follow(previous._pixels)
+    def expose(self, before: Exposure | None) -> Exposure | None:
+        """Continue a 16-bit stream: pass what this returned for the previous frame.
+
+        A frame's exposure is set once, by this or by the first reading of its pixels.
+        """
+        return self._pixels.expose(before) if isinstance(self._pixels, Deep) else None
 
     def bgr(self) -> np.ndarray:
         """The whole image. It may be the frame's own memory: copy it before drawing on it."""

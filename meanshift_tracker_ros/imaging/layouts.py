@@ -5,8 +5,10 @@ from typing import Protocol
 
 import cv2
 import numpy as np
+from numpy.typing import DTypeLike
 
 from .box import Box
+from .exposure import Exposure
 
 Size = tuple[int, int]
 
@@ -43,46 +45,6 @@ class Packed:
         return array if self._conversion is None else cv2.cvtColor(array, self._conversion)
 
 
-class Mono16:
-    """Two bytes a pixel, of which sensors fill the low 8, 10, 12, 14 or 16 bits.
-
-    No message says how many, so it takes the fewest that hold the image's bright pixels.
-    """
-
-    def __init__(self, byte_pairs: np.ndarray, is_bigendian: bool) -> None:
-        self._byte_pairs = byte_pairs
-        self._number = np.dtype(">u2" if is_bigendian else "<u2")
-        height, width = byte_pairs.shape[:2]
-        spread = _resample(byte_pairs, Box(0, 0, width, height), (64, 48), smooth=False)
-        brightest = int(self._values(spread).max())
-        self._bits = self._bits_needed = max(2 * math.ceil(brightest.bit_length() / 2), 8)
-        self._bits_proven = 8
-
-    def follow(self, previous: "Mono16") -> None:
-        """Keep the most bits that two frames in a row have needed: one alone may be a glitch."""
-        self._bits_proven = max(
-            previous._bits_proven, min(previous._bits_needed, self._bits_needed)
-        )
-        self._bits = max(self._bits_needed, self._bits_proven)
-
-    def bgr(self) -> np.ndarray:
-        return self._to_bgr(self._byte_pairs)
-
-    def sample(self, window: Box, size: Size, smooth: bool) -> np.ndarray:
-        if not smooth:
-            return self._to_bgr(_resample(self._byte_pairs, window, size, smooth))
-        # The two bytes cannot be blended apart: pick finer, and blend the converted pixels.
-        finer = self.sample(window, (2 * size[0], 2 * size[1]), smooth=False)
-        return cv2.resize(finer, size, interpolation=cv2.INTER_AREA)
-
-    def _values(self, byte_pairs: np.ndarray) -> np.ndarray:
-        return np.ascontiguousarray(byte_pairs).view(self._number)[..., 0].astype(np.uint16)
-
-    def _to_bgr(self, byte_pairs: np.ndarray) -> np.ndarray:
-        grey = cv2.convertScaleAbs(self._values(byte_pairs), alpha=255 / (2**self._bits - 1))
-        return cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR)
-
-
 class Mosaic:
     """Cells two pixels wide share their colour: YUV 4:2:2, NV12 and Bayer.
 
@@ -93,8 +55,11 @@ class Mosaic:
     # Demosaicing and blending read neighbouring cells.
     _MARGIN = 2
 
-    def __init__(self, planes: list[np.ndarray], conversion: int) -> None:
+    def __init__(
+        self, planes: list[np.ndarray], conversion: int, kind: DTypeLike = np.uint8
+    ) -> None:
         self._planes = planes
+        self._kind = kind
         self._conversion = conversion
 
     def bgr(self) -> np.ndarray:
@@ -121,5 +86,32 @@ class Mosaic:
         chosen = [np.ascontiguousarray(plane[rows, :, columns]) for plane in self._planes]
         lines = [plane.reshape(-1, plane.shape[2]) for plane in chosen]
         stacked = lines[0] if len(lines) == 1 else np.concatenate(lines)
-        image = stacked.view(np.uint8).reshape(len(stacked), 2 * stacked.shape[1], -1)
+        image = stacked.view(self._kind).reshape(len(stacked), 2 * stacked.shape[1], -1)
         return cv2.cvtColor(image, self._conversion)
+
+
+class Deep:
+    """Grey or BGR of 16 bits a value, brought to 8 by the levels of an exposure."""
+
+    _SAMPLE_SIZE = 64, 48
+
+    def __init__(self, pixels: Pixels, width: int, height: int) -> None:
+        self._pixels = pixels
+        self._bounds = Box(0, 0, width, height)
+        self._exposure: Exposure | None = None
+
+    def expose(self, before: Exposure | None) -> Exposure:
+        if self._exposure is None:
+            sample = self._pixels.sample(self._bounds, self._SAMPLE_SIZE, smooth=False)
+            self._exposure = Exposure.of(sample, before)
+        return self._exposure
+
+    def bgr(self) -> np.ndarray:
+        return self._to_bgr(self._pixels.bgr())
+
+    def sample(self, window: Box, size: Size, smooth: bool) -> np.ndarray:
+        return self._to_bgr(self._pixels.sample(window, size, smooth))
+
+    def _to_bgr(self, values: np.ndarray) -> np.ndarray:
+        image = self.expose(None).levels.to_8_bits(values)
+        return cv2.cvtColor(image, cv2.COLOR_GRAY2BGR) if image.ndim == 2 else image

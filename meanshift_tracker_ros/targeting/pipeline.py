@@ -6,6 +6,7 @@ from dataclasses import asdict
 from typing import NamedTuple
 
 from ..imaging.box import Box, Point, box_in_pixels
+from ..imaging.exposure import Exposure
 from ..imaging.frame import Frame
 from ..imaging.messages import NANOSECONDS
 from ..tracking.result import IDLE, Result, State
@@ -48,6 +49,7 @@ class Pipeline:
         self._frames = FrameBuffer(settings)
         self._tracks = TrackSet(tracker_settings, self._frames)
         self._detector = DetectorInput(self._tracks, self._frames)
+        self._exposure: Exposure | None = None
         self._refuse = refuse
         # Apart, so that a stream of detections cannot crowd out the user's choice.
         self._waiting_choices: deque[Request] = deque()
@@ -101,10 +103,9 @@ class Pipeline:
 
     def process(self, frame: Frame, stamp: int) -> Result:
         """Track in the next frame, whose stamp is in nanoseconds."""
-        if self._frames.frames:
-            frame.keep_white_level_of(self._frames.at(0).frame)
-            if not self._frames.is_continued_by(frame, stamp):
-                self.pause()
+        self._exposure = frame.expose(self._exposure)
+        if self._frames.frames and not self._frames.is_continued_by(frame, stamp):
+            self.pause()
         self._frames.add(frame, stamp)
         self._tracks.update()
         self.waiting_reason = ""

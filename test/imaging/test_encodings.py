@@ -1,4 +1,3 @@
-import itertools
 import tracemalloc
 
 import cv2
@@ -8,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from meanshift_tracker_ros import Box, Frame, Tracker
-from meanshift_tracker_ros.imaging.encodings import READ_IN_PLACE
+from meanshift_tracker_ros.imaging.encodings import ENCODINGS
 from meanshift_tracker_ros.imaging.messages import frame_from_message
 
 from support.encoders import GREY, encode
@@ -31,13 +30,13 @@ def seen_by(encoding, bgr):
 
 @pytest.mark.parametrize("big_endian", [False, True])
 @pytest.mark.parametrize("padding", [0, 1, 32])
-@pytest.mark.parametrize("encoding", READ_IN_PLACE)
+@pytest.mark.parametrize("encoding", ENCODINGS)
 def test_each_encoding_gives_back_the_picture(encoding, padding, big_endian):
     frame = frame_from_message(encode(SMOOTH, encoding, padding, big_endian))
     assert cv2.absdiff(frame.bgr(), seen_by(encoding, SMOOTH)).mean() < 2.5
 
 
-@pytest.mark.parametrize("encoding", READ_IN_PLACE)
+@pytest.mark.parametrize("encoding", ENCODINGS)
 @given(
     window=st.builds(Box, *[st.floats(-60, 200)] * 2, *[st.floats(2, 250)] * 2),
     smooth=st.booleans(),
@@ -49,7 +48,7 @@ def test_a_window_is_that_part_of_the_whole_image(encoding, window, smooth):
     assert cv2.absdiff(frame.sample(window, (40, 32), smooth=smooth), expected).mean() < 12
 
 
-@pytest.mark.parametrize("encoding", READ_IN_PLACE)
+@pytest.mark.parametrize("encoding", ENCODINGS)
 def test_a_crop_has_exactly_the_whole_images_pixels(encoding):
     frame = frame_from_message(encode(walk(0), encoding, padding=5))
     pixels, box = frame.crop(Box(21, 83, 57, 61))
@@ -57,7 +56,7 @@ def test_a_crop_has_exactly_the_whole_images_pixels(encoding):
     assert np.array_equal(pixels, frame.bgr()[83:144, 21:78])
 
 
-@pytest.mark.parametrize("encoding", READ_IN_PLACE)
+@pytest.mark.parametrize("encoding", ENCODINGS)
 def test_only_the_window_is_converted(encoding):
     message = encode(cv2.resize(SMOOTH, (1280, 720)), encoding, padding=4)
     tracemalloc.start()
@@ -67,7 +66,7 @@ def test_only_the_window_is_converted(encoding):
     assert peak < 1280 * 720 / 4
 
 
-@pytest.mark.parametrize("encoding", READ_IN_PLACE)
+@pytest.mark.parametrize("encoding", ENCODINGS)
 def test_the_tracker_follows_in_each_encoding(encoding):
     frames = [frame_from_message(encode(walk(index), encoding, bits=12)) for index in range(15)]
     tracker = Tracker()
@@ -83,14 +82,6 @@ def test_a_sensor_that_fills_only_the_low_bits_is_not_black(bits):
     assert cv2.absdiff(frame.bgr(), seen_by("mono16", SMOOTH)).max() <= 1
 
 
-def test_a_dark_frame_of_a_deep_sensor_stays_dark_whatever_a_glitch_held():
-    stream = [(SMOOTH, 12), (SMOOTH, 12), (SMOOTH, 16), (SMOOTH // 8, 12)]
-    frames = [frame_from_message(encode(image, "mono16", bits=bits)) for image, bits in stream]
-    for previous, frame in itertools.pairwise(frames):
-        frame.keep_white_level_of(previous)
-    assert cv2.absdiff(frames[-1].bgr(), seen_by("mono16", SMOOTH // 8)).max() <= 1
-
-
 @pytest.mark.parametrize(
     ("fields", "reason"),
     [
@@ -100,7 +91,8 @@ def test_a_dark_frame_of_a_deep_sensor_stays_dark_whatever_a_glitch_held():
         ({"height": 121}, "truncated"),
         ({"height": 60}, "has 57600 bytes, not 28800"),
         ({"encoding": "nv12", "height": 79}, "even size"),
-        ({"encoding": "zebra"}, "'zebra'"),
+        ({"encoding": "zebra"}, "'zebra' is not read: set the camera to one of bgr8"),
+        ({"encoding": "32FC1"}, "such as depth"),
     ],
 )
 def test_a_self_contradicting_image_is_refused(fields, reason):
@@ -110,10 +102,44 @@ def test_a_self_contradicting_image_is_refused(fields, reason):
         frame_from_message(message)
 
 
+@pytest.mark.parametrize(
+    ("size", "stored"),
+    [
+        ((410, 308), (416, 320)),  # a Raspberry Pi camera pads both ways
+        ((410, 308), (416, 308)),
+        ((400, 300), (416, 300)),  # the spare bytes make 12 whole rows
+        ((608, 304), (640, 304)),  # or fill the height up to a multiple of 32
+        ((1918, 1080), (1920, 1080)),
+    ],
+)
+@pytest.mark.parametrize("encoding", ["bgr8", "mono8", "mono16", "yuyv", "nv12"])
+def test_rows_longer_than_the_step_are_refused_with_the_sizes(encoding, size, stored):
+    message = encode(cv2.resize(SMOOTH, stored), encoding)
+    message.width, message.height = size
+    message.step = message.step * size[0] // stored[0]
+    with pytest.raises(ValueError, match=f"{len(message.data)} bytes, .* step of {message.step}"):
+        frame_from_message(message)
+
+
+@pytest.mark.parametrize(
+    "size", [119 * 480 + 1, 14 * 4096, 128 * 480], ids=["byte", "page", "rows"]
+)
+def test_a_buffer_may_be_aligned_at_its_end(size):
+    message = encode(SMOOTH[:119], "bgr8")
+    message.data = message.data.ljust(size)
+    assert np.array_equal(frame_from_message(message).bgr(), SMOOTH[:119])
+
+
+def test_an_encoding_may_be_in_capitals():
+    message = encode(SMOOTH, "yuyv")
+    message.encoding = "YUYV"
+    assert cv2.absdiff(frame_from_message(message).bgr(), SMOOTH).mean() < 2.5
+
+
 @given(
-    encoding=st.sampled_from([*READ_IN_PLACE, "", "rgb16", "32FC1", "bayer_rggb16"]),
+    encoding=st.sampled_from([*ENCODINGS, "", "32FC1"]),
     size=st.tuples(st.integers(0, 9), st.integers(0, 9)),
-    bytes_per_pixel=st.sampled_from([1, 2, 3, 4, 6]),
+    bytes_per_pixel=st.sampled_from([1, 2, 3, 4, 6, 8]),
     padding=st.integers(-1, 3),
     rows=st.sampled_from([0, 0.9, 1, 1.5]),
 )

@@ -20,11 +20,12 @@ def encoded(suffix, image=PICTURE):
     return cv2.imencode(suffix, image)[1].tobytes()
 
 
-def blank_png(side):
-    def chunk(kind, content):
-        checksum = zlib.crc32(kind + content)
-        return struct.pack(">I", len(content)) + kind + content + struct.pack(">I", checksum)
+def chunk(kind, content):
+    checksum = zlib.crc32(kind + content)
+    return struct.pack(">I", len(content)) + kind + content + struct.pack(">I", checksum)
 
+
+def blank_png(side):
     header = struct.pack(">IIBBBBB", side, side, 1, 0, 0, 0, 0)
     rows = zlib.compress(bytes((side // 8 + 1) * side))
     return (
@@ -41,10 +42,39 @@ def test_a_png_is_exact(stored):
     assert np.array_equal(decode(encoded(".png", stored)).bgr(), PICTURE)
 
 
-def test_a_twelve_bit_grey_png_is_not_black():
-    grey = PICTURE[..., 2]
-    decoded = decode(encoded(".png", grey.astype(np.uint16) * 16)).bgr()
-    assert cv2.absdiff(decoded[..., 0].copy(), grey.copy()).max() <= 1
+@pytest.mark.parametrize("suffix", [".png", ".tif", ".pnm"])
+@pytest.mark.parametrize("picture", [PICTURE, np.dstack([PICTURE[..., 2]])], ids=["bgr", "grey"])
+def test_a_twelve_bit_picture_is_not_black(picture, suffix):
+    decoded = decode(encoded(suffix, picture.astype(np.uint16) * 16)).bgr()
+    assert np.abs(decoded.astype(int) - picture).max() <= 1
+
+
+def test_a_png_may_hold_any_amount_of_text():
+    text = chunk(b"zTXt", b"workflow\0\0" + zlib.compress(b"a" * 3_000_000))
+    png = encoded(".png")
+    assert np.array_equal(decode(png[:33] + text + png[33:]).bgr(), PICTURE)
+
+
+def planar_tiff():
+    tags = {256: 2, 257: 2, 258: 16 << 16 | 16, 262: 1, 277: 2, 284: 2}
+    entries = [struct.pack("<HHII", tag, 3, 1 + (tag == 258), value) for tag, value in tags.items()]
+    return b"II*\0" + struct.pack("<IH", 8, len(tags)) + b"".join(entries) + bytes(4)
+
+
+@pytest.mark.parametrize(
+    ("payload", "name"),
+    [
+        (encoded(".tif", PICTURE[..., 0].astype(np.float32)), "float32"),
+        (planar_tiff(), "a plane for each colour"),
+        (encoded(".jpg").replace(b"\xff\xc0\0\x11\x08", b"\xff\xc1\0\x11\x0c"), "12-bit"),
+        (b"\0\0\0\x18ftypheic" + bytes(99), "HEIC"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_kind_of_picture_that_is_not_read_is_named_and_not_called_corrupt(payload, name):
+    with pytest.raises(ValueError, match=name) as refusal:
+        decode(payload)
+    assert "corrupt" not in str(refusal.value)
 
 
 def test_a_jpeg_may_have_bytes_after_its_end():

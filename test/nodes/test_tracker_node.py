@@ -10,7 +10,6 @@ from sensor_msgs.msg import CompressedImage, Image
 from std_srvs.srv import Trigger
 
 from meanshift_tracker_ros import Box
-from meanshift_tracker_ros.imaging.encodings import cv_bridge_crashes
 from meanshift_tracker_ros.imaging.messages import frame_from_message, stamp_of
 from meanshift_tracker_ros.nodes.support.conversions import (
     compressed_message,
@@ -18,6 +17,7 @@ from meanshift_tracker_ros.nodes.support.conversions import (
     polygon_message,
 )
 
+from support.bridge import cv_bridge_or_skip
 from support.rig import NODE, Outputs, Rig, box_in, image_of, is_on, roi, text_of
 from support.scenes import BLUE, box_of, stamp_at, walk
 
@@ -129,9 +129,7 @@ def test_the_views_show_the_target(graph):
 
 
 def test_cv_bridge_decodes_the_views(graph):
-    bridge = pytest.importorskip("cv_bridge").CvBridge()
-    if cv_bridge_crashes():
-        pytest.skip("cv_bridge was built for another NumPy")
+    bridge = cv_bridge_or_skip()
     views = [graph.listen(Image, f"{NODE}/{name}") for name in ("back_projection", "debug_image")]
     jpeg = graph.listen(CompressedImage, f"{NODE}/debug_image/compressed")
     rig = Rig(graph, initial_box=FIRST_BOX)
@@ -141,17 +139,12 @@ def test_cv_bridge_decodes_the_views(graph):
     assert bridge.compressed_imgmsg_to_cv2(jpeg[0]).shape == (240, 320, 3)
 
 
-def test_a_frame_that_needs_cv_bridge_is_tracked_or_refused_but_never_kills_it(graph):
-    pytest.importorskip("cv_bridge")
+def test_a_thermal_camera_keeps_its_target_when_something_hot_enters(graph):
     rig = Rig(graph, initial_box=FIRST_BOX)
-    assert rig.follows([0])
-    deep = image_of(1, walk(1).astype(np.uint16) * 256, "bgr16")
-    if cv_bridge_crashes():
-        rig.camera.publish(deep)
-        rig.wait_for_log("needs cv_bridge, which crashes under NumPy")
-    else:
-        assert is_on(rig.show(deep), box_of(1))
-    assert rig.follows([2])
+    for index in range(6):
+        kelvins = cv2.cvtColor(walk(index), cv2.COLOR_BGR2GRAY).astype(np.uint16) * 5 + 29000
+        kelvins[:, 250:] += 20000 * (index > 2)
+        assert is_on(rig.show(image_of(index, kelvins, "16UC1")), box_of(index))
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ _ORDERS = {
     "8UC4": "bgra",
     "rgba8": "rgba",
 }
-GREY = {"mono8", "8UC1", "mono16"}
+GREY = {"mono8", "8UC1", "mono16", "16UC1", "16SC1"}
 
 
 def _yuv(bgr):
@@ -25,6 +25,11 @@ def _yuv(bgr):
 
 
 def _rows(bgr, encoding, big_endian, bits):
+    if "16" in encoding:
+        shallow = _rows(bgr, encoding.replace("16", "8").replace("8S", "8U"), False, 8)
+        bits = min(bits, 14) if encoding == "16SC1" else bits
+        deep = np.rint(shallow * ((2**bits - 1) / 255))
+        return deep.astype(">u2" if big_endian else "<u2").view(np.uint8)
     height = len(bgr)
     channels = dict(
         zip("bgr", np.moveaxis(bgr, 2, 0), strict=True), a=np.full_like(bgr[..., 0], 255)
@@ -32,9 +37,6 @@ def _rows(bgr, encoding, big_endian, bits):
     grey = cv2.cvtColor(bgr, cv2.COLOR_BGR2GRAY)
     if encoding in _ORDERS:
         return np.dstack([channels[name] for name in _ORDERS[encoding]]).reshape(height, -1)
-    if encoding == "mono16":
-        deep = np.rint(grey * ((2**bits - 1) / 255))
-        return deep.astype(">u2" if big_endian else "<u2").view(np.uint8)
     if encoding in GREY:
         return grey
     if encoding.startswith("bayer_"):

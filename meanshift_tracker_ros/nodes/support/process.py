@@ -4,12 +4,9 @@ import ctypes
 import os
 import platform
 import shutil
-from importlib.util import find_spec
 from pathlib import Path
 
 import cv2
-
-from ...imaging.encodings import cv_bridge_crashes
 
 LARGE_FRAMES_PROFILE = Path(__file__).parents[1] / "fastdds_large_frames.xml"
 _PROFILE_VARIABLES = "FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE"
@@ -32,8 +29,6 @@ def use_large_frames_profile() -> None:
 def tune_for_frames() -> None:
     # On patches this small, waking OpenCV's threads costs more than they save.
     cv2.setNumThreads(1)
-    if find_spec("cv_bridge"):
-        cv_bridge_crashes()  # it remembers, so that no frame waits for its child process
     if platform.libc_ver()[0] == "glibc":
         # Else each freed frame goes back to the kernel, and the next one faults every page in.
         mallopt = ctypes.CDLL(None).mallopt
