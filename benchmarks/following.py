@@ -1,6 +1,6 @@
-"""The closed loop over seeded runs, and the locator's time for each depth encoding and size.
+"""The closed loop over seeded walks, and the time to locate and to check for obstacles.
 
-The scenes are synthetic, so no footage is needed.
+The scenes are synthetic, so no footage is needed. A run that fails prints what happened when.
 """
 
 import argparse
@@ -13,39 +13,70 @@ from types import SimpleNamespace
 import cv2
 import numpy as np
 
-from benchmarks.support.closed_loop import follow
 from meanshift_tracker_ros import Tracker
+from meanshift_tracker_ros.following.cloud import sparse_cloud
 from meanshift_tracker_ros.following.depth import depth_from_message
 from meanshift_tracker_ros.following.lens import Lens
 from meanshift_tracker_ros.following.locator import DepthFrame, Locator, SeenBox
-from meanshift_tracker_ros.following.settings import LocatorSettings
+from meanshift_tracker_ros.following.mount import Mount
+from meanshift_tracker_ros.following.obstacles import Obstacles
+from meanshift_tracker_ros.following.odometry import BasePose
+from meanshift_tracker_ros.following.settings import FollowerSettings, LocatorSettings
 from meanshift_tracker_ros.simulation.camera import Camera
 from meanshift_tracker_ros.simulation.robot import Robot
 from meanshift_tracker_ros.simulation.scenarios import RIGS, Rig, scenario
-from meanshift_tracker_ros.simulation.scoring import TOLERANCE
 
+from .support.closed_loop import RoughTruth, Run, follow
+from .support.walks import KINDS, Walk, kind_of, walk
+
+SEARCH_ANGLE = 2.0
+FOLLOWER = FollowerSettings()
 SIZES = (320, 240), (640, 480), (1280, 720), (1920, 1080), (3840, 2160)
 ENCODINGS = "16UC1", "32FC1", "16UC1; compressedDepth", "32FC1; compressedDepth"
 
 
-def closed_loop(seeds: range, rig: str) -> None:
-    runs = {seed: follow(Robot(scenario(seed, RIGS[rig])), Tracker()) for seed in seeds}
-    failed = [seed for seed, outcome in runs.items() if not outcome.succeeded]
-    outcomes = runs.values()
-    rows = {
-        f"End on the target, within {TOLERANCE} m": f"{len(runs) - len(failed)} of {len(runs)}",
-        "Seeds that do not": ", ".join(map(str, failed)) or "none",
-        "Touch the target": sum(each.touched for each in outcomes),
-        "Touch the pillar or the look-alike": sum(o.obstacle_clearance <= 0 for o in outcomes),
-        "Least gap to the target, m": f"{min(each.target_clearance for each in outcomes):.2f}",
-        "Median final error, m": f"{median(abs(each.distance_error) for each in outcomes):.2f}",
-        "Mean IoU": f"{fmean(each.mean_iou for each in outcomes):.2f}",
-        "Frames with a box on something else": f"{fmean(o.wrong_boxes for o in outcomes):.1%}",
-        "Shortest time hidden, s": f"{min(each.hidden_seconds for each in outcomes):.1f}",
-    }
-    print(f"| Closed loop, {rig} camera, seeds {seeds[0]} to {seeds[-1]} | |\n|---|---|")
-    for name, value in rows.items():
-        print(f"| {name} | {value} |")
+def closed_loop(seeds: range, rig: str, truth: bool, verbose: bool) -> None:
+    runs: dict[int, tuple[Walk, Run]] = {}
+    for seed in seeds:
+        robot = Robot((planned := walk(seed, RIGS[rig])).scenario)
+        run = follow(robot, RoughTruth(robot) if truth else Tracker(), search_angle=SEARCH_ANGLE)
+        runs[seed] = planned, run
+        if verbose or failed(planned, run):
+            print(f"Seed {seed}, {kind_of(seed).__name__}, {planned.scenario.latency:.2f} s late")
+            print(run.outcome, *run.events, "", sep="\n", flush=True)
+    print(
+        f"| {rig.title()} camera, seeds {seeds[0]} to {seeds[-1]} | Runs | Touch anything "
+        "| End on something else | End on the target, of those that can "
+        "| Least gap to the target, m | Least gap to anything else, m | Mean IoU |\n"
+        + "|---" * 8
+        + "|"
+    )
+    for kind in KINDS:
+        if chosen := [each for seed, each in runs.items() if kind_of(seed) is kind]:
+            print_row(kind.__name__.replace("_", " ").capitalize(), chosen)
+    print_row("All", list(runs.values()))
+    print("\nSeeds that fail:", *[seed for seed, each in runs.items() if failed(*each)] or ["none"])
+
+
+def failed(planned: Walk, run: Run) -> bool:
+    unfinished = planned.can_end and not run.outcome.succeeded
+    return unfinished or run.outcome.touched or run.ends_on_something_else
+
+
+def print_row(name: str, runs: list[tuple[Walk, Run]]) -> None:
+    outcomes = [run.outcome for _, run in runs]
+    endings = [run.outcome.succeeded for planned, run in runs if planned.can_end]
+    cells = (
+        name,
+        len(runs),
+        sum(each.touched for each in outcomes),
+        sum(run.ends_on_something_else for _, run in runs),
+        f"{sum(endings)} of {len(endings)}",
+        f"{min(each.target_clearance for each in outcomes):.2f}",
+        f"{min(each.obstacle_clearance for each in outcomes):.2f}",
+        f"{fmean(each.mean_iou for each in outcomes):.2f}",
+    )
+    print("| " + " | ".join(map(str, cells)) + " |")
 
 
 def depth_message(millimetres: np.ndarray, encoding: str) -> SimpleNamespace:
@@ -76,15 +107,22 @@ def locate(sighting: SeenBox, message: SimpleNamespace, locator: Locator) -> Non
 
 
 def box_median(sighting: SeenBox, millimetres: np.ndarray) -> float:
-    """The usual recipe, on an image that is already decoded."""
+    """The usual way, on an image that is already decoded."""
     x, y, w, h = map(int, sighting.box)
     inside = millimetres[y : y + h, x : x + w]
     return np.median(inside[inside > 0])
 
 
-def locator_times() -> None:
-    print("\n| Locator, ms a box | " + " | ".join(ENCODINGS) + " | Median of the box, 16UC1 |")
-    print("|---" * (len(ENCODINGS) + 2) + "|")
+def check_the_way(message: SimpleNamespace, lens: Lens, obstacles: Obstacles) -> float:
+    """All that the locator and the follower do about obstacles, from a depth image to metres."""
+    cloud = sparse_cloud(depth_from_message(message), lens)
+    assert obstacles.see(cloud, Mount.from_settings(FOLLOWER), BasePose(), FOLLOWER)
+    return obstacles.room(BasePose(), 0.1, 3.0, FOLLOWER)
+
+
+def times() -> None:
+    columns = [*(f"Locate, {each}" for each in ENCODINGS), "Median of the box", "Obstacle check"]
+    print("\n| ms a frame | " + " | ".join(columns) + " |\n" + "|---" * (len(columns) + 1) + "|")
     for size in SIZES:
         camera = Camera(size)
         shot = Robot(scenario(0, Rig(camera, distance=2.0))).shot
@@ -96,22 +134,24 @@ def locator_times() -> None:
             for encoding in ENCODINGS
         ]
         cells.append(milliseconds(box_median, sighting, shot.millimetres))
+        message = depth_message(shot.millimetres, "16UC1")
+        cells.append(milliseconds(check_the_way, message, lens, Obstacles()))
         print(f"| {size[0]}x{size[1]} | " + " | ".join(cells) + " |")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("footage", nargs="?", help="ignored; the other benchmarks take it")
-    parser.add_argument("--runs", type=int, default=50)
+    parser.add_argument("--runs", type=int, default=48)
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--rig", choices=RIGS, default="low")
+    parser.add_argument("--truth", action="store_true", help="rough true boxes, and no tracker")
+    parser.add_argument("--verbose", action="store_true", help="tell of every run")
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
-    if arguments.runs:
-        closed_loop(
-            range(arguments.first_seed, arguments.first_seed + arguments.runs), arguments.rig
-        )
-    locator_times()
+    if seeds := range(arguments.first_seed, arguments.first_seed + arguments.runs):
+        closed_loop(seeds, arguments.rig, arguments.truth, arguments.verbose)
+    times()
 
 
 if __name__ == "__main__":

@@ -16,16 +16,19 @@
     # means unknown.
     target_height: 0.0
 
+    # The TF frame to broadcast the target as. Empty broadcasts none.
+    target_frame: "meanshift_target"
+
     # Whether the tracker's image is rectified, so that no distortion is left to undo.
     rectified: false
 
     # The angle from side to side of a camera without a calibration. 0 means unknown.
     field_of_view_degrees: 0.0
 
-    # The image's width in pixels, for a camera without camera_info.
+    # The image's width in pixels, for another tracker's boxes without camera_info.
     image_width: 0
 
-    # The image's height in pixels, for a camera without camera_info.
+    # The image's height in pixels, likewise.
     image_height: 0
 
     # ---- follower_node ----
@@ -36,11 +39,21 @@
     # Whether cmd_vel is a TwistStamped and not a Twist.
     stamped: false
 
-    # The frame_id of a TwistStamped.
+    # The base's frame, in TF and in a TwistStamped.
     base_frame: "base_link"
 
     # Metres to keep from the base's origin to the target.
     distance: 1.2
+
+    # Keep the target at the size that it had when enabled, which needs no range. Set distance to
+    # about how far away it is then.
+    keep_size: false
+
+    # Metres across the robot, which is taken to be round.
+    robot_width: 0.5
+
+    # Metres above the floor up to which a thing is an obstacle.
+    robot_height: 1.5
 
     # Top speed in m/s. 0 only turns.
     max_speed: 0.2
@@ -70,6 +83,13 @@
 
     # Seconds without its target before it disables itself.
     give_up_after: 3.0
+
+    # Radians to turn on the spot toward the side where the target left the view. 0 stays.
+    search_angle: 0.0
+
+    # Accept stamps that are 0 or on another clock than the robot's. A delay that is there from the
+    # start then goes unnoticed.
+    camera_has_own_clock: false
 
     # Metres from the base forward to the camera.
     camera_x: 0.0

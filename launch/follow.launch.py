@@ -21,6 +21,8 @@ from meanshift_tracker_ros.nodes.support.launching import (
 OVERRIDES = {
     "depth": Override(str, "a depth topic that is registered to the image", "depth_topic"),
     "target_height": Override(float, "metres; gives range when there is no depth"),
+    "keep_size": Override(bool, "true keeps the target at the size that it had when enabled"),
+    "robot_width": Override(float, "metres; the way must be this wide"),
     "enable": Override(bool, "true follows without a call to ~/enable", "start_enabled"),
     "stamped": Override(bool, "true sends TwistStamped, false Twist"),
     "distance": Override(float, "metres to keep from the target"),

@@ -25,7 +25,7 @@ LAYERS = [
     "nodes",
     "cli",
 ]
-ROS = re.compile(r"rclpy|launch|launch_ros|ament_index_python|\w+_(msgs|srvs|interfaces)")
+ROS = re.compile(r"rclpy|launch|launch_ros|tf2_ros|ament_index_python|\w+_(msgs|srvs|interfaces)")
 
 
 def imports_of(layer):

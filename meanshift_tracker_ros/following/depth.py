@@ -34,8 +34,8 @@ class DepthImage(NamedTuple):
     def sample(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         """Metres on a grid, with NaN wherever the camera measured nothing."""
         with np.errstate(all="ignore"):
-            metres = self.to_metres(self.values[rows[:, None], columns].astype(float))
-        return np.where(np.isfinite(metres) & (metres > 0), metres, np.nan)
+            metres = self.to_metres(self.values[rows].take(columns, 1).astype(np.float32))
+        return np.where(np.isfinite(metres) & (metres > 0), metres, np.float32(np.nan))
 
 
 def depth_from_message(message: Any) -> DepthImage:

@@ -5,12 +5,16 @@ from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
+
 from ..imaging.box import Box
 from ..imaging.messages import NANOSECONDS
+from .cloud import sparse_cloud
 from .depth import DepthImage
+from .info import Info
 from .jumps import JumpGate
 from .lens import Lens, Vector
-from .ranging import Reading, from_depth, from_height
+from .ranging import CLICKED_SHARE, Reading, from_depth, from_height
 from .settings import LocatorSettings
 
 # Boxes and depth images that wait for each other: half a second's worth at 30 Hz.
@@ -36,7 +40,23 @@ class SeenBox(NamedTuple):
 class DepthFrame(NamedTuple):
     stamp: int
     frame_id: str
-    read: Callable[[], DepthImage]  # called only if a box needs it
+    read: Callable[[], DepthImage]  # called only when needed
+
+    def registered(self, frame_id: str, lens: Lens) -> DepthImage:
+        """The image, unless it shows another view than the colour camera's."""
+        if self.frame_id.lstrip("/") != frame_id.lstrip("/"):
+            raise ValueError(
+                f"depth in frame {self.frame_id!r} is not registered to the colour frame "
+                f"{frame_id!r}: use the camera's aligned depth"
+            )
+        image = self.read()
+        (height, width), (colour_width, colour_height) = image.values.shape, lens.size
+        if abs(width * colour_height / (height * colour_width) - 1) > 0.02:
+            raise ValueError(
+                f"the {width}x{height} depth image is not registered to the "
+                f"{colour_width}x{colour_height} colour image"
+            )
+        return image
 
 
 class Fix(NamedTuple):
@@ -61,9 +81,18 @@ class Locator:
         self._depths: deque[DepthFrame] = deque(maxlen=QUEUE_LENGTH)
         self._gate = JumpGate()
         self._box: Box | None = None
+        self._view: tuple[str, Lens] | None = None
+        self.info = Info()
+
+    def hear(self, info: Info) -> None:
+        if info.target != self.info.target:
+            self._waiting.clear()
+            self._gate = JumpGate()
+        self.info = info
 
     def see(self, stamp: int, frame_id: str, box: Box | None, lens: Lens) -> Vector:
         """Take the tracker's answer to a frame, and give the bearing: all zeros without a box."""
+        self._view = frame_id, lens
         if box is None:
             self.lose(stamp)
             return 0.0, 0.0, 0.0
@@ -77,29 +106,36 @@ class Locator:
 
     def add_box(self, sighting: SeenBox) -> Vector:
         """The unit vector toward the target."""
-        x, y, z = ray = sighting.ray
+        ray = sighting.ray
         if self._box is not None and not self._box.grown(2).iou(sighting.box):
             self._waiting.clear()
             self._gate.allow_for_another_target()
         self._box = sighting.box
         self._waiting.append((sighting, ray))
-        length = math.hypot(x, y, z)
-        return x / length, y / length, z / length
+        return ray
 
     def add_depth(self, depth: DepthFrame) -> None:
         self._depths.append(depth)
 
+    def points(self, depth: DepthFrame) -> np.ndarray | None:
+        """A sparse cloud of the image; None before the first box, which names the camera."""
+        if self._view is None:
+            return None
+        return sparse_cloud(depth.registered(*self._view), self._view[1])
+
     def fix(self) -> Fix | None:
         """The newest position not yet given, if any; a `ValueError` says why a box has none."""
-        for newer, (sighting, (x, y, _)) in enumerate(reversed(self._waiting)):
+        for newer, (sighting, (x, y, z)) in enumerate(reversed(self._waiting)):
             measure = self._way_to_measure(sighting)
             if measure is not None:
                 while len(self._waiting) > newer:
                     self._waiting.popleft()
                 self._drop_depths_before(sighting.stamp)
+                if z <= 0:
+                    raise ValueError("the target is not in front of the camera")
                 reading = measure()
                 self._gate.check(reading, sighting.stamp / NANOSECONDS)
-                position = x * reading.depth, y * reading.depth, reading.depth
+                position = x / z * reading.depth, y / z * reading.depth, reading.depth
                 return Fix(sighting.stamp, sighting.frame_id, position)
         if len(self._waiting) < QUEUE_LENGTH:
             return None
@@ -111,14 +147,15 @@ class Locator:
     def _way_to_measure(self, sighting: SeenBox) -> Callable[[], Reading] | None:
         """None while the box waits for its depth image."""
         if not self.settings.depth_topic:
-            return lambda: from_height(sighting.box, sighting.lens, self.settings.target_height)
+            height = self.settings.target_height * (CLICKED_SHARE if self.info.clicked else 1)
+            return lambda: from_height(sighting.box, sighting.lens, height)
         # Of equal stamps the newest wins, as after a bag has looped.
         near = [d for d in reversed(self._depths) if abs(d.stamp - sighting.stamp) <= self._slack]
         if not near:
             return None
-        return lambda: _from_registered(
-            sighting, min(near, key=lambda depth: abs(depth.stamp - sighting.stamp))
-        )
+        stamp, frame_id, box, lens = sighting
+        nearest = min(near, key=lambda depth: abs(depth.stamp - stamp))
+        return lambda: from_depth(box, lens, nearest.registered(frame_id, lens))
 
     @property
     def _slack(self) -> float:
@@ -129,12 +166,3 @@ class Locator:
             self._depths.clear()
         while self._depths and stamp - self._depths[0].stamp > self._slack:
             self._depths.popleft()
-
-
-def _from_registered(sighting: SeenBox, depth: DepthFrame) -> Reading:
-    if depth.frame_id.lstrip("/") != sighting.frame_id.lstrip("/"):
-        raise ValueError(
-            f"depth in frame {depth.frame_id!r} is not registered to the colour frame "
-            f"{sighting.frame_id!r}: use the camera's aligned depth"
-        )
-    return from_depth(sighting.box, sighting.lens, depth.read())

@@ -1,5 +1,6 @@
 """How far away the thing in a box is. Where that is in doubt, a `ValueError` says why."""
 
+import math
 from typing import NamedTuple
 
 import cv2
@@ -7,10 +8,14 @@ import numpy as np
 
 from ..imaging.box import Box
 from .depth import DepthImage
-from .lens import Lens
+from .lens import Lens, Vector
 
 SUBSTANTIAL = 0.12  # share of a box that a thing must fill
 EDGE_MARGIN = 0.01  # share of the image; a box this close to an edge may be cut by it
+
+# The box around a clicked person holds from 0.4 of them up. Too short a range is the safe error.
+CLICKED_SHARE = 0.5
+_DEPTH_LIMITS = 0.02, 65.0  # metres; no depth camera measures outside them
 
 _SAMPLES = 32
 _EVEN = (np.arange(_SAMPLES) + 0.5) / _SAMPLES
@@ -28,13 +33,25 @@ class Reading(NamedTuple):
 def from_height(box: Box, lens: Lens, height: float) -> Reading:
     if not height:
         raise ValueError("neither depth_topic nor target_height is set")
+    _, top, _, bottom = _edges(box, lens)
+    if min(top[2], bottom[2]) <= 0 or bottom[1] / bottom[2] <= top[1] / top[2]:
+        raise ValueError(f"box {box} has no height in front of the camera")
+    return Reading(height / (bottom[1] / bottom[2] - top[1] / top[2]), stands_out=True)
+
+
+def angular_size(box: Box, lens: Lens) -> tuple[float, float]:
+    """The box's width and height in radians."""
+    left, top, right, bottom = _edges(box, lens)
+    return 2 * math.asin(math.dist(left, right) / 2), 2 * math.asin(math.dist(top, bottom) / 2)
+
+
+def _edges(box: Box, lens: Lens) -> list[Vector]:
+    """Toward the middle of each side, clockwise from the left."""
     inner = lens.bounds.grown(1 - 2 * EDGE_MARGIN)
     if not all(map(inner.contains, box.corners)):
         raise ValueError("the image's edge cuts the box, so its height says nothing")
-    top, bottom = lens.rays([(box.centre[0], box.y), (box.centre[0], box.y + box.h)])
-    if bottom[1] <= top[1]:
-        raise ValueError(f"box {box} has no height")
-    return Reading(height / (bottom[1] - top[1]), stands_out=True)
+    x, y = box.centre
+    return lens.rays([(box.x, y), (x, box.y), (box.x + box.w, y), (x, box.y + box.h)])
 
 
 def from_depth(box: Box, lens: Lens, image: DepthImage) -> Reading:
@@ -44,6 +61,11 @@ def from_depth(box: Box, lens: Lens, image: DepthImage) -> Reading:
     if holes.mean() > 0.5:
         raise ValueError("most of the box has no depth: the target may be too close to measure")
     depth = _nearest_cluster(np.sort(inside[~holes]), round(SUBSTANTIAL * inside.size))
+    if not _DEPTH_LIMITS[0] < depth < _DEPTH_LIMITS[1]:
+        raise ValueError(
+            f"a depth of {depth:.3g} m cannot be right: 32FC1 must be in metres, and 16UC1 in "
+            "millimetres"
+        )
     # Row by row, or a strip of floor would stand out against the floor beyond it.
     rows = (np.abs(inside - depth) <= _thickness(depth)).sum(1)
     level = rows @ (beside < depth + _thickness(depth)).sum(1)
@@ -59,11 +81,6 @@ def from_depth(box: Box, lens: Lens, image: DepthImage) -> Reading:
 def _samples(box: Box, lens: Lens, image: DepthImage) -> tuple[np.ndarray, np.ndarray]:
     """Depths in the box, and in a strip as wide on either side."""
     (height, width), (colour_width, colour_height) = image.values.shape, lens.size
-    if abs(width * colour_height / (height * colour_width) - 1) > 0.02:
-        raise ValueError(
-            f"the {width}x{height} depth image is not registered to the "
-            f"{colour_width}x{colour_height} colour image"
-        )
     box = box.intersection(lens.bounds).rescaled(width / colour_width, height / colour_height)
     rows = (box.y + box.h * _CENTRED).astype(int)
     columns = box.x + box.w * np.concatenate([_CENTRED, _FLANKS])

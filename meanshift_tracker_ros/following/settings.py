@@ -28,6 +28,9 @@ class LocatorSettings(Settings):
         "depth_topic. 0 means unknown.",
         limits=(0.0, 1000.0),
     )
+    target_frame: str = setting(
+        "meanshift_target", "The TF frame to broadcast the target as. Empty broadcasts none."
+    )
     rectified: bool = setting(
         False, "Whether the tracker's image is rectified, so that no distortion is left to undo."
     )
@@ -37,11 +40,11 @@ class LocatorSettings(Settings):
         limits=(0.0, 170.0),
     )
     image_width: int = setting(
-        0, "The image's width in pixels, for a camera without camera_info.", limits=(0, MAX_SIDE)
+        0,
+        "The image's width in pixels, for another tracker's boxes without camera_info.",
+        limits=(0, MAX_SIDE),
     )
-    image_height: int = setting(
-        0, "The image's height in pixels, for a camera without camera_info.", limits=(0, MAX_SIDE)
-    )
+    image_height: int = setting(0, "The image's height in pixels, likewise.", limits=(0, MAX_SIDE))
 
 
 @dataclass(frozen=True)
@@ -50,9 +53,20 @@ class FollowerSettings(Settings):
         False, "Whether to follow the first target without a call to ~/enable."
     )
     stamped: bool = setting(False, "Whether cmd_vel is a TwistStamped and not a Twist.")
-    base_frame: str = setting("base_link", "The frame_id of a TwistStamped.")
+    base_frame: str = setting("base_link", "The base's frame, in TF and in a TwistStamped.")
     distance: float = setting(
         1.2, "Metres to keep from the base's origin to the target.", limits=(0.1, 100.0)
+    )
+    keep_size: bool = setting(
+        False,
+        "Keep the target at the size that it had when enabled, which needs no range. "
+        "Set distance to about how far away it is then.",
+    )
+    robot_width: float = setting(
+        0.5, "Metres across the robot, which is taken to be round.", limits=(0.01, 10.0)
+    )
+    robot_height: float = setting(
+        1.5, "Metres above the floor up to which a thing is an obstacle.", limits=(0.05, 10.0)
     )
     max_speed: float = setting(0.2, "Top speed in m/s. 0 only turns.", limits=(0.0, 10.0))
     max_acceleration: float = setting(
@@ -86,6 +100,16 @@ class FollowerSettings(Settings):
     )
     give_up_after: float = setting(
         3.0, "Seconds without its target before it disables itself.", limits=(0.1, 600.0)
+    )
+    search_angle: float = setting(
+        0.0,
+        "Radians to turn on the spot toward the side where the target left the view. 0 stays.",
+        limits=(0.0, math.tau),
+    )
+    camera_has_own_clock: bool = setting(
+        False,
+        "Accept stamps that are 0 or on another clock than the robot's. "
+        "A delay that is there from the start then goes unnoticed.",
     )
     camera_x: float = setting(0.0, "Metres from the base forward to the camera.", limits=(-10, 10))
     camera_y: float = setting(0.0, "Metres from the base left to the camera.", limits=(-10, 10))

@@ -11,7 +11,7 @@ from .support.orphans import END_WITH_PARENT, end_with_parent
 def _start(node: str) -> int:
     # Until `run` takes the signal over there is nothing to clean up.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    if os.environ.get(END_WITH_PARENT):
+    if node == "follower" or os.environ.get(END_WITH_PARENT):
         end_with_parent()
     return int(import_module(f".{node}_node", __package__).main())
 

@@ -18,6 +18,7 @@ from ..targeting.pipeline import Pipeline
 from ..targeting.saved import read_target
 from ..targeting.settings import TargetingSettings
 from ..tracking.settings import TrackerSettings
+from .support.info import TrackerInfo
 from .support.lean import LeanNode
 from .support.lifecycle import ForgivingLifecycleNode
 from .support.matching import MatchingSubscription
@@ -50,6 +51,7 @@ class TrackerNode(LeanNode, ForgivingLifecycleNode):
             refuse=lambda reason: self._health.report(Fault.TARGET_REFUSED, reason),
         )
         self._results, self._views = ResultPublishers(self), Views(self)
+        self._info = TrackerInfo(self)
         self._camera: MatchingSubscription | None = None
         self._applied = TrackerNodeSettings()
         self._in_use: set[str] = set()  # of initial_box and target_image, until a reset
@@ -88,6 +90,8 @@ class TrackerNode(LeanNode, ForgivingLifecycleNode):
             return
         pipeline = self._pipeline
         result = pipeline.process(frame, stamp_of(message.header))
+        self._info.see_image(self._camera.topic if self._camera else "image", message, frame)
+        self._info.publish(pipeline.target_id, pipeline.target_clicked)
         self._results.publish(message.header, pipeline)
         self._health.count_frame(message, frame, result, time.perf_counter() - began)
         self._views.show(message.header, frame, pipeline)
@@ -97,20 +101,24 @@ class TrackerNode(LeanNode, ForgivingLifecycleNode):
             self._pipeline.request(request_from_message(message))
         except ValueError as error:
             self._health.report(Fault.TARGET_REFUSED, str(error))
-        self._results.publish_state(self._pipeline.result.state)
+        self._publish_state()
 
     def _on_id(self, act: Callable[[str], None], message: String) -> None:
         try:
             act(message.data)
         except ValueError as error:
             self._health.report(Fault.TARGET_REFUSED, str(error))
-        self._results.publish_state(self._pipeline.result.state)
+        self._publish_state()
 
     def _on_reset(self) -> tuple[bool, str]:
         self._pipeline.reset()
         self._in_use.clear()
-        self._results.publish_state(self._pipeline.result.state)
+        self._publish_state()
         return True, "every target is forgotten"
+
+    def _publish_state(self) -> None:
+        self._info.publish(self._pipeline.target_id, self._pipeline.target_clicked)
+        self._results.publish_state(self._pipeline.result.state)
 
     def _reconfigure(self) -> None:
         self._apply(self._settings[TrackerNodeSettings])  # first, as it alone may refuse
@@ -136,7 +144,7 @@ class TrackerNode(LeanNode, ForgivingLifecycleNode):
         if self._camera and new.image_transport != old.image_transport:
             self._close_camera()
             self._open_camera()
-        self._results.publish_state(self._pipeline.result.state)
+        self._publish_state()
 
     def _open_camera(self) -> None:
         topic, types = "image", [Image, CompressedImage]

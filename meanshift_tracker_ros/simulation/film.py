@@ -10,7 +10,8 @@ from PIL import Image
 from ..imaging.box import Box, Point
 from ..imaging.drawing import STATE_COLOURS, TRUTH_COLOUR, Colour, annotate, draw_caption
 from .camera import FRAME_RATE
-from .robot import RADIUS, Robot
+from .robot import Robot
+from .scenarios import ROBOT_RADIUS
 from .scene import PILLAR_WIDTH
 from .scoring import PERSON_RADIUS
 
@@ -70,7 +71,9 @@ class Film:
         for column, ((name, colour), pose) in enumerate(zip(_COLOURS.items(), poses, strict=True)):
             self._paths[name].append(pose.position)
             cv2.polylines(canvas, [_on_map(self._paths[name])], False, colour, 1, **_SMOOTH)
-            _draw_disc(canvas, pose.position, RADIUS if name == "robot" else PERSON_RADIUS, colour)
+            _draw_disc(
+                canvas, pose.position, ROBOT_RADIUS if name == "robot" else PERSON_RADIUS, colour
+            )
             corner = 8 + 56 * column, _TILE[1] - 8
             cv2.putText(canvas, name, corner, cv2.FONT_HERSHEY_SIMPLEX, 0.4, colour, 1, cv2.LINE_AA)
         return canvas

@@ -11,8 +11,6 @@ from .camera import FRAME_RATE, Pose
 from .scenarios import Scenario
 from .scene import View
 
-RADIUS = 0.2
-LATENCY = 0.1  # seconds from exposure to delivery
 COMMAND_TIMEOUT = 0.5
 _MOTOR_LAG = 0.1  # seconds
 _DEPTH_RANGE = 0.4, 12.0
@@ -36,7 +34,7 @@ class Robot:
         self._command, self._commanded_at = STOP, 0.0
         self._rng = np.random.default_rng(scenario.scene.seed)
         # Before the start nothing moves, so the frames on their way are all the first.
-        first, on_the_way = self._shoot(), round(LATENCY * FRAME_RATE) + 1
+        first, on_the_way = self._shoot(), round(scenario.latency * FRAME_RATE) + 1
         self._shots = deque([first] * on_the_way, on_the_way)
 
     @property
@@ -62,7 +60,8 @@ class Robot:
         course = heading + turn / 2
         self.pose = Pose(x + ahead * math.cos(course), y + ahead * math.sin(course), heading + turn)
         self.frames += 1
-        self._shots.append(self._shoot())
+        frozen = self.time >= self.scenario.frozen_from
+        self._shots.append(self._shots[-1] if frozen else self._shoot())
 
     def _shoot(self) -> Shot:
         view = self.scenario.scene.view(self.time, self.scenario.rig.camera, self.pose)

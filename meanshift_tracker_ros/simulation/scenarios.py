@@ -1,5 +1,6 @@
 """Seeded walks for a robot to follow."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +16,9 @@ BRISK_LIMITS = {
     "max_turn_rate": 1.5,
     "max_turn_acceleration": 4.0,
 }
-_REST = 4.0  # seconds that the target stands at the end
+LATENCY = 0.1  # seconds from exposure to delivery
+ROBOT_RADIUS = 0.2
+REST = 4.0  # seconds that the target stands at the end
 
 
 class Rig(NamedTuple):
@@ -24,7 +27,8 @@ class Rig(NamedTuple):
 
     @property
     def follower_parameters(self) -> dict[str, Any]:
-        return {"start_enabled": True, "distance": self.distance, **BRISK_LIMITS}
+        sizes = {"distance": self.distance, "robot_width": 2 * ROBOT_RADIUS}
+        return {"start_enabled": True, **sizes, **BRISK_LIMITS}
 
 
 RIGS = {
@@ -40,6 +44,8 @@ class Scenario(NamedTuple):
     start: Pose
     duration: float
     dropouts: list[tuple[float, float]]  # from when to when the depth image is blank
+    latency: float = LATENCY
+    frozen_from: float = math.inf  # when the camera starts to repeat one frame
 
 
 def scenario(seed: int, rig: Rig) -> Scenario:
@@ -65,4 +71,4 @@ def scenario(seed: int, rig: Rig) -> Scenario:
 
     dropouts = [(t, t + rng.uniform(0.2, 0.6)) for t in rng.uniform(0.5, times[-1] + 1, 3).tolist()]
     start = Pose(2.6, 6.0, -0.35 * side)
-    return Scenario(Scene(seed, target, [other], [pillar]), rig, start, times[-1] + _REST, dropouts)
+    return Scenario(Scene(seed, target, [other], [pillar]), rig, start, times[-1] + REST, dropouts)

@@ -28,6 +28,12 @@ class View(NamedTuple):
     visible: float  # how much of that part is not covered
 
 
+class Crate(NamedTuple):
+    position: Point
+    side: float  # metres
+    until: float = math.inf  # when it is taken away
+
+
 class Scene:
     """The same seed, time and camera always give the same view."""
 
@@ -37,11 +43,14 @@ class Scene:
         target: Person,
         others: Sequence[Person] = (),
         pillars: Sequence[Point] = (),
+        crates: Sequence[Crate] = (),
     ) -> None:
         self.seed, self.target, self.others, self.pillars = seed, target, others, pillars
         self._ground, self._walls, clutter = _courtyard(seed)
         column = textures.pillar(np.random.default_rng(seed), PILLAR_WIDTH)
         self._things = [*clutter, *(Panel(column, position) for position in pillars)]
+        self.crates = crates
+        self._sides = [_crate(np.random.default_rng(seed), c.position, c.side) for c in crates]
 
     def view(self, time: float, camera: Camera, pose: Pose, nod: float = 0.0) -> View:
         canvas = Canvas(camera, pose, nod)
@@ -54,8 +63,10 @@ class Scene:
             canvas.shade_ground(position, PILLAR_WIDTH)
         for wall in self._walls:
             canvas.paint(wall)
-        silhouette = None
-        for panel in sorted(self._things + people, key=lambda p: -canvas.distance_to(p.position)):
+        silhouette, things = None, self._things + people
+        for crate, sides in zip(self.crates, self._sides, strict=True):
+            things += sides if time < crate.until else []
+        for panel in sorted(things, key=lambda p: -canvas.distance_to(p.position)):
             painted = canvas.paint(panel)
             if panel is people[0]:
                 silhouette = painted
@@ -138,7 +149,11 @@ def _clutter(rng: np.random.Generator, position: Point) -> list[Panel]:
     if kind != "crate":
         height = rng.uniform(2.6, 4.0) if kind == "tree" else rng.uniform(0.9, 1.5)
         return [Panel(textures.plant(rng, height), position)]
-    side, (x, y) = rng.uniform(1.0, 1.25), position
+    return _crate(rng, position, rng.uniform(1.0, 1.25))
+
+
+def _crate(rng: np.random.Generator, position: Point, side: float) -> list[Panel]:
+    x, y = position
     return [
         Panel(
             textures.crate_side(rng, side, 0.85 + 0.15 * math.sin(facing - 2)),

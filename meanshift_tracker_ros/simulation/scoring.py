@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from ..imaging.box import Box
 from .camera import FRAME_RATE
-from .robot import RADIUS, Robot
+from .robot import Robot
+from .scenarios import ROBOT_RADIUS
 from .scene import PILLAR_WIDTH
 
 TOLERANCE = 0.25  # metres from the set distance
@@ -20,11 +21,11 @@ class Outcome(NamedTuple):
     ends_on_target: bool
     distance_error: float  # metres too far at the end
     target_clearance: float  # the least gap between robot and target
-    obstacle_clearance: float  # and between robot and pillar or look-alike
+    obstacle_clearance: float  # and between robot and anyone or anything else
 
     @property
     def touched(self) -> bool:
-        return self.target_clearance <= 0
+        return min(self.target_clearance, self.obstacle_clearance) <= 0
 
     @property
     def succeeded(self) -> bool:
@@ -37,7 +38,8 @@ class Outcome(NamedTuple):
             f"on something else in {self.wrong_boxes:.1%} of frames; "
             f"target hidden for {self.hidden_seconds:.1f} s\n"
             f"Following: ended {ending}, {abs(self.distance_error):.2f} m off the set distance; "
-            f"least gap to the target {self.target_clearance:.2f} m"
+            f"least gap to the target {self.target_clearance:.2f} m, "
+            f"and to anything else {self.obstacle_clearance:.2f} m"
         )
 
 
@@ -67,6 +69,8 @@ class Score:
         self._distances.append(target)
         self._gaps += [distance - PERSON_RADIUS for distance in others]
         self._gaps += [math.dist(here, pillar) - PILLAR_WIDTH / 2 for pillar in scene.pillars]
+        present = [crate for crate in scene.crates if robot.time < crate.until]
+        self._gaps += [math.dist(here, each.position) - each.side / 2**0.5 for each in present]
 
     def outcome(self) -> Outcome:
         return Outcome(
@@ -75,6 +79,6 @@ class Score:
             hidden_seconds=(len(self._wrong) - len(self._overlaps)) / FRAME_RATE,
             ends_on_target=self._on_target,
             distance_error=self._distances[-1] - self._robot.scenario.rig.distance,
-            target_clearance=min(self._distances) - PERSON_RADIUS - RADIUS,
-            obstacle_clearance=min(self._gaps, default=math.inf) - RADIUS,
+            target_clearance=min(self._distances) - PERSON_RADIUS - ROBOT_RADIUS,
+            obstacle_clearance=min(self._gaps, default=math.inf) - ROBOT_RADIUS,
         )

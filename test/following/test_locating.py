@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from meanshift_tracker_ros.following.depth import DepthImage
+from meanshift_tracker_ros.following.info import Info
 from meanshift_tracker_ros.following.lens import Lens
 from meanshift_tracker_ros.following.locator import QUEUE_LENGTH, DepthFrame, Fix, Locator, SeenBox
 from meanshift_tracker_ros.following.settings import LocatorSettings
@@ -185,6 +186,18 @@ def test_a_known_height_gives_range():
 def test_height_gives_no_range_at_the_images_edge(box):
     with pytest.raises(ValueError, match="edge"):
         locate(Locator(LocatorSettings(target_height=1.6)), 0, WALL, box)
+
+
+def test_a_clicked_box_that_holds_half_of_the_target_is_not_much_too_far():
+    locator = Locator(LocatorSettings(target_height=1.6 / 0.53))
+    locator.hear(Info(clicked=True))
+    assert 0.8 * locate(locator, 0, WALL)[2] <= 3
+
+
+@pytest.mark.parametrize("scale", [1000, 0.001])
+def test_depth_in_another_unit_gives_no_range(locator, scale):
+    with pytest.raises(ValueError, match="cannot be right: 32FC1 must be in metres"):
+        locate(locator, 0, legs(0.8) * scale)
 
 
 def test_without_a_source_of_range_it_says_what_to_set():

@@ -10,17 +10,20 @@ pytest.importorskip("launch_ros", reason="needs ROS 2's launch_ros")
 
 import launch_testing.actions
 import launch_testing.asserts
+import numpy as np
 from geometry_msgs.msg import PoseStamped
 from launch import LaunchDescription
 from launch.actions import IncludeLaunchDescription
 from launch.launch_description_sources import PythonLaunchDescriptionSource
 from sensor_msgs.msg import CameraInfo, Image
 
-from support.driving import Base
+from meanshift_tracker_ros.nodes.support.conversions import image_message
+
+from support.driving import Base, noisy
 from support.graph import Graph
-from support.ranging import HEIGHT, WIDTH, K, depth_fields, legs
+from support.ranging import HEIGHT, WIDTH, K
 from support.rig import image_of, text_of
-from support.scenes import box_of
+from support.scenes import box_of, walk
 
 LAUNCH_FILE = Path(__file__).parents[2] / "launch" / "follow.launch.py"
 
@@ -57,13 +60,15 @@ class TestChain(unittest.TestCase):
             poses = graph.listen(PoseStamped, "meanshift_locator/pose")
 
             def shoot():
-                image = image_of(0, stamp=time.time_ns())
+                image = image_of(0, noisy(walk(0)), stamp=time.time_ns())
                 infos.publish(CameraInfo(width=WIDTH, height=HEIGHT, k=K))
-                depths.publish(Image(header=image.header, **depth_fields(legs(3, 3), "16UC1")))
+                millimetres = noisy(np.full((HEIGHT, WIDTH), 3000, np.uint16))
+                depths.publish(image_message(image.header, millimetres, "16UC1"))
                 images.publish(image)
 
             base = Base(graph, shoot, "base/cmd_vel")
-            assert graph.wait_for(lambda: poses, "a pose", shoot)[0].pose.position.z == 3
+            pose = graph.wait_for(lambda: poses, "a pose", shoot)[0].pose
+            assert pose.position.z == pytest.approx(3, abs=0.01)
             if not enable:
                 base.wait_for_status("disabled: not enabled yet")
                 assert not base.commands

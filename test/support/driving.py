@@ -2,6 +2,7 @@
 
 import time
 
+import numpy as np
 from geometry_msgs.msg import Twist, TwistStamped
 from std_msgs.msg import String
 from std_srvs.srv import SetBool
@@ -11,6 +12,12 @@ from meanshift_tracker_ros.imaging.messages import stamp_of
 from .graph import LATCHED
 
 FOLLOWER = "meanshift_follower"
+_NOISE = np.random.default_rng(0)
+
+
+def noisy(pixels):
+    """As from a live sensor: never the same twice."""
+    return pixels + _NOISE.integers(0, 2, pixels.shape).astype(pixels.dtype)
 
 
 class Base:
@@ -21,13 +28,15 @@ class Base:
         self.commands = graph.listen(TwistStamped, topic)
         self._statuses = graph.listen(String, f"{FOLLOWER}/status", LATCHED)
 
+    @property
+    def status(self):
+        return self._statuses[-1].data if self._statuses else ""
+
     def enable(self, wanted=True):
         assert self.graph.call(SetBool, f"{FOLLOWER}/enable", data=wanted).success
 
     def wait_for_status(self, text):
-        self.graph.wait_for(
-            lambda: self._statuses and self._statuses[-1].data == text, repr(text), self.feed
-        )
+        self.graph.wait_for(lambda: self.status == text, repr(text), self.feed)
 
     def wait_until_driving(self):
         seen = len(self.commands)

@@ -14,7 +14,7 @@ K = [FOCAL, 0.0, 159.5, 0.0, FOCAL, 119.5, 0.0, 0.0, 1.0]
 
 
 def camera_info(**changes):
-    roi = SimpleNamespace(x_offset=0, y_offset=0, width=0, height=0)
+    roi = SimpleNamespace(x_offset=0, y_offset=0, width=0, height=0, do_rectify=False)
     fields = {"width": WIDTH, "height": HEIGHT, "k": K, "d": [], "distortion_model": "plumb_bob"}
     return SimpleNamespace(**{**fields, "binning_x": 0, "binning_y": 0, "roi": roi, **changes})
 

@@ -6,7 +6,8 @@ from sensor_msgs.msg import CameraInfo, Image
 
 from ...imaging.messages import NANOSECONDS
 from ...simulation.camera import FRAME_RATE, Camera
-from ...simulation.robot import LATENCY, Shot
+from ...simulation.robot import Shot
+from ...simulation.scenarios import LATENCY
 from ..support.conversions import header_at, image_message
 
 FRAME = "camera_optical_frame"
