@@ -22,9 +22,12 @@ from rosbags.highlevel import AnyReader
 
 from benchmarks.support.clips import clip
 from benchmarks.support.footage import load_sequence
-from meanshift_tracker_ros import Tracker
+from meanshift_tracker_ros import Box, Tracker
 from meanshift_tracker_ros.cli.main import main as run_here
+from meanshift_tracker_ros.evaluation.identity import identity_scores
 from meanshift_tracker_ros.nodes.support.process import tune_for_frames
+from meanshift_tracker_ros.recordings.labels import cvat, mot
+from meanshift_tracker_ros.recordings.labels.boxes import by_id
 from meanshift_tracker_ros.recordings.sources.opening import find_recordings
 from meanshift_tracker_ros.recordings.writers import bag_writer
 from meanshift_tracker_ros.recordings.writers.video_writer import VideoWriter
@@ -157,6 +160,8 @@ def commands(bag):
         "`track --video`": ("track", bag, "--video", "out.mp4"),
         "`evaluate --html`": ("evaluate", bag, "--html", "out.html"),
         "`convert`": ("convert", bag, "-o", "out"),
+        "`convert` to MP4": ("convert", bag, "-o", "out.mp4"),
+        "`explain`": ("explain", bag),
     }
 
 
@@ -176,6 +181,19 @@ def scaling(frames, gigabytes):
     length = round(gigabytes * 1e9 / large.frames[0][0].nbytes)
     for storage in ("sqlite3", "mcap"):
         costs(f"720p, {gigabytes:g} GB, {storage}", large.write_bag(Path("bag"), length, storage))
+
+
+def label_times():
+    table("Seconds for 20 objects a frame", "Frames", "MOT text", "CVAT XML", "IDF1, MOTA")
+    for length in 500, 5000:
+        tracks = {n: dict.fromkeys(range(length), Box(50 * n, 0, 40, 90)) for n in range(20)}
+        rows = (mot.row(at, name, box, 1) for name in tracks for at, box in tracks[name].items())
+        elements = (cvat.track_element(name, "", tracks[name], length, 1) for name in tracks)
+        text, xml = "".join(rows), cvat.OPENING + "".join(elements) + cvat.CLOSING
+        frames = [(each, each) for each in by_id(mot.parse(text)).values()]
+        identity_scores(frames[:1])  # loads SciPy
+        jobs = (mot.parse, text), (cvat.parse, xml, length), (identity_scores, frames)
+        row(str(length), *(f"{cpu_seconds(*each):.2f}" for each in jobs))
 
 
 def help_times():
@@ -200,6 +218,7 @@ def main():
     with TemporaryDirectory() as folder:
         os.chdir(folder)
         help_times()
+        label_times()
         overhead(Footage(frames, SIZES["720p"]))
         scaling(frames, arguments.gigabytes)
 

@@ -6,8 +6,10 @@ import numpy as np
 
 from ..recordings.labels.boxes import Labels
 from ..tracking.result import State
-from .metrics import OFF_TARGET, compare, intervals
+from .metrics import OFF_TARGET, compare, doubtful, intervals
 from .trace import Trace
+
+SPELL_GAP = 5  # frames
 
 
 class Spell(NamedTuple):
@@ -20,6 +22,16 @@ class Spell(NamedTuple):
 
 def lost_spells(trace: Trace) -> list[Spell]:
     return [Spell(*each, "lost") for each in intervals(trace.frames, trace.in_state(State.LOST))]
+
+
+def doubtful_spells(trace: Trace) -> list[Spell]:
+    """Those that are only a few frames apart are one."""
+    spells: list[Spell] = []
+    for first, last in intervals(trace.frames, doubtful(trace)):
+        if spells and first - spells[-1].last <= SPELL_GAP:
+            first = spells.pop().first
+        spells.append(Spell(first, last, "doubtful"))
+    return spells
 
 
 def failures(trace: Trace, labels: Labels) -> list[Spell]:

@@ -10,6 +10,7 @@ from ..imaging.overlaps import overlaps
 from ..recordings.labels.boxes import Labels
 from ..tracking.result import State
 from .trace import Trace
+from .trust import DOUBTFUL
 
 OVERLAP_THRESHOLDS = np.linspace(0, 1, 21)
 DISTANCE_THRESHOLDS = np.arange(51)
@@ -40,6 +41,8 @@ class Scores(NamedTuple):
     seconds_per_frame: float
     lost_share: float
     mean_confidence: float
+    trust: float
+    doubtful_share: float
     judged: np.ndarray
     # Of several targets: see identity.py.
     idf1: float = math.nan
@@ -117,6 +120,8 @@ def score(trace: Trace, labels: Labels) -> Scores:
         seconds_per_frame=float(_mean(trace.seconds)),
         lost_share=float(_mean(~tracking[started])),
         mean_confidence=float(_mean(confidences[started])),
+        trust=float(_mean(trace.trust[started])),
+        doubtful_share=float(_mean(doubtful(trace)[~np.isnan(trace.trust)])),
         judged=np.column_stack([confidences, on, weights])[(on | off) & ~np.isnan(confidences)],
     )
 
@@ -128,6 +133,10 @@ def mean_scores(scores: Sequence[Scores]) -> Scores:
     for name, values in zip(columns, map(np.array, columns.values()), strict=True):
         means[name] = _mean(values[~np.isnan(values).reshape(len(values), -1).any(axis=1)])
     return Scores(**means)
+
+
+def doubtful(trace: Trace) -> np.ndarray:
+    return trace.in_state(State.TRACKING) & (trace.trust < DOUBTFUL)
 
 
 def intervals(frames: np.ndarray, flags: np.ndarray) -> list[tuple[int, int]]:

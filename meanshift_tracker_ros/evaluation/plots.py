@@ -10,7 +10,14 @@ from matplotlib.figure import Figure
 
 from ..recordings.labels.boxes import Labels
 from ..tracking.result import State
-from .metrics import DISTANCE_THRESHOLDS, OVERLAP_THRESHOLDS, PRECISION_PIXELS, Scores, compare
+from .metrics import (
+    DISTANCE_THRESHOLDS,
+    OVERLAP_THRESHOLDS,
+    PRECISION_PIXELS,
+    Scores,
+    compare,
+    doubtful,
+)
 from .trace import Trace
 
 # Okabe and Ito's, which colour-blind readers can tell apart, then some of Tol's.
@@ -50,8 +57,8 @@ def curves(scores: Mapping[str, Scores], colours: Mapping[str, str]) -> bytes:
 
 @matplotlib.rc_context(_STYLE)
 def timeline(traces: Mapping[str, Trace], labels: Labels, colours: Mapping[str, str]) -> bytes:
-    """Overlap if there are labels, confidence, and a bar for each tracker while it is lost."""
-    heights = [1.3] * (2 if labels else 1) + [0.12 * len(traces) + 0.15]
+    """Overlap or else trust, confidence, and a bar for each tracker while it is lost."""
+    heights = [1.3, 1.3, 0.12 * len(traces) + 0.15]
     figure = Figure(figsize=(11, sum(heights) + 0.8))
     figure.subplots_adjust(0.06, 0.5 / figure.get_figheight(), 0.99, 0.98, hspace=0.15)
     plots = figure.subplots(len(heights), sharex=True, gridspec_kw={"height_ratios": heights})
@@ -65,10 +72,15 @@ def timeline(traces: Mapping[str, Trace], labels: Labels, colours: Mapping[str, 
             _line(plots[0], frames[labelled], overlap[labelled], color=colour, marker=marker)
             if row == 0:
                 _band(plots[0], frames, absent, _SHARE_LIMITS, "#dddddd")
+        else:
+            _line(plots[0], frames, trace.trust, color=colour)
+            span = row + 0.1, row + 0.9
+            _band(lost, frames, doubtful(trace), span, colour, hatch="/////", facecolor="white")
         known = np.where(trace.in_state(State.IDLE), np.nan, trace.confidences)
         _line(confidence, frames, known, color=colour)
         _band(lost, frames, trace.in_state(State.LOST), (row + 0.1, row + 0.9), colour)
-    for axes, title in zip(plots[-2::-1], ("Confidence", "Overlap"), strict=False):
+    titles = "Confidence", "Overlap" if labels else "Trust"
+    for axes, title in zip(plots[-2::-1], titles, strict=False):
         axes.set(ylabel=title, ylim=_SHARE_LIMITS, yticks=(0, 0.5, 1))
     ends = np.concatenate([each.frames for each in traces.values()])
     lost.set(ylabel="Lost", yticks=[], ylim=(len(traces), 0), xlabel="Frame")
@@ -86,7 +98,12 @@ def _line(axes: Any, frames: np.ndarray, values: np.ndarray, **style: Any) -> No
 
 
 def _band(
-    axes: Any, frames: np.ndarray, flags: np.ndarray, span: tuple[float, float], colour: str
+    axes: Any,
+    frames: np.ndarray,
+    flags: np.ndarray,
+    span: tuple[float, float],
+    colour: str,
+    **style: Any,
 ) -> None:
     if not flags.any():
         return
@@ -94,7 +111,8 @@ def _band(
     filled = np.unique(frames[flags] // width)
     runs = np.split(filled, np.flatnonzero(np.diff(filled) > 1) + 1)
     bars = [(run[0] * width - 0.5, len(run) * width) for run in runs]
-    axes.broken_barh(bars, (span[0], span[1] - span[0]), color=colour, linewidth=0, zorder=1.8)
+    style = {"facecolor": colour, "edgecolor": colour, "linewidth": 0, "zorder": 1.8, **style}
+    axes.broken_barh(bars, (span[0], span[1] - span[0]), **style)
 
 
 def _svg(figure: Figure) -> bytes:

@@ -12,7 +12,7 @@ from . import plots
 from .assessment import Assessment, Progress
 from .failures import longest
 from .metrics import Scores
-from .summary import Column, columns_of, describe, overall, trouble
+from .summary import Column, columns_of, describe, overall, ranked, trouble
 from .thumbnails import thumbnails
 
 SPELLS_LISTED = 50
@@ -71,7 +71,7 @@ def _heading(assessment: Assessment) -> str:
     elif assessment.truth:
         facts += f"{len(assessment.labels)} labelled, by {assessment.truth}."
     else:
-        facts += "No ground truth: confidence and lost spells are the tracker's own word."
+        facts += "No ground truth: trust and doubtful spells are estimates."
     notes = "".join(f'<p class="problem">{escape(each)}</p>' for each in assessment.notes)
     return f"{html}<p>{escape(facts)}</p>{notes}"
 
@@ -82,6 +82,8 @@ def _key(assessment: Assessment) -> str:
         boxes["truth"] = "ground truth"
     if None in assessment.labels.values():
         boxes["absent"] = "target absent, in the plot"
+    if not assessment.truth:
+        boxes["doubtful"] = "doubtful, in the plot"
     items = "".join(f'<span><i class="{kind}"></i>{text}</span>' for kind, text in boxes.items())
     return f'<p class="key">{items}</p>'
 
@@ -91,7 +93,7 @@ def _spells(assessment: Assessment, tracker: str) -> str:
         return ""
     listed = longest(spells, SPELLS_LISTED)
     items = "".join(f"<li>{each.what}: {describe(each, assessment)}</li>" for each in listed)
-    title = f"{'Failures' if assessment.truth else 'Lost spells'}: {len(spells)}"
+    title = f"{'Failures' if assessment.truth else 'Lost and doubtful spells'}: {len(spells)}"
     title += f", the {len(listed)} longest listed" if len(listed) < len(spells) else ""
     shown = "" if assessment.truth else " open"
     return f"<details{shown}><summary>{title}</summary><ul>{items}</ul></details>"
@@ -104,15 +106,17 @@ def _table(scores: Mapping[str, Scores], columns: list[Column], colours: Mapping
 
 
 def _index(assessments: Sequence[Assessment], trackers: list[str], columns: list[Column]) -> str:
-    if not columns:
-        return ""
+    """For each recording, the first figure that it has."""
+    numbers = {id(each): number for number, each in enumerate(assessments)}
     rows = []
-    for number, each in enumerate(assessments):
-        cells, missing = _cells(each.scores, columns[0]), "failed" if each.error else "-"
-        link = f'<a href="#r{number}">{escape(each.plan.name)}</a>'
-        rows.append([link, *(cells.get(name, missing) for name in trackers)])
-    table = _rows(["Recording", *map(escape, trackers)], rows)
-    return f"<h2>{columns[0].title} by recording</h2>{table}"
+    for each in ranked(assessments):
+        known = (one for one in columns if set(_cells(each.scores, one).values()) - {"-"})
+        column, missing = next(known, None), "failed" if each.error else "-"
+        cells = _cells(each.scores, column) if column else {}
+        link = f'<a href="#r{numbers[id(each)]}">{escape(each.plan.name)}</a>'
+        title = column.title if column else "-"
+        rows.append([link, title, *(cells.get(name, missing) for name in trackers)])
+    return "<h2>By recording</h2>" + _rows(["Recording", "Figure", *map(escape, trackers)], rows)
 
 
 def _cells(scores: Mapping[str, Scores], column: Column) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import math
 from array import array
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from time import thread_time
@@ -25,6 +26,7 @@ from .target import (
     target_to_score,
 )
 from .trace import Trace
+from .trust import TrustMeter
 
 
 class _Run:
@@ -41,6 +43,7 @@ class _Run:
         self._recording = recording
         self._runners: dict[str, Runner] = {}
         self._started: set[str] = set()
+        self._meters: dict[str, TrustMeter] = defaultdict(TrustMeter)
 
     def process(self, step: Step) -> None:
         if step.frame is None or not self._target.start.frame <= step.image.index < self._end:
@@ -61,7 +64,8 @@ class _Run:
                     continue
             elif result.state is not State.IDLE:
                 self._started.add(name)
-            traces[name].add(step.image.index, result, seconds)
+            trust = self._meters[name].measure(step.frame, result)
+            traces[name].add(step.image.index, result, seconds, trust)
 
     def finish(self) -> Assessment:
         return self._assessment

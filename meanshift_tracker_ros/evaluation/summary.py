@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from .assessment import Assessment
-from .failures import Spell, failures, longest, lost_spells
+from .failures import Spell, doubtful_spells, failures, longest, lost_spells
 from .metrics import Scores, mean_scores
 
 SPELLS_LISTED = TRUTHS_LISTED = 5
@@ -49,6 +49,8 @@ COLUMNS = (
     Column("missed", "Missed", ".1%", "share of frames with the target in view, but lost", min),
     Column("after", "After", ".1%", "share of frames still tracking after the person left", min),
     Column("auroc", "AUROC", ".2f", "chance that a right box has more confidence than a wrong one"),
+    Column("trust", "Trust", ".2f", "confidence, and how alike the box's contents stay", None),
+    Column("doubtful_share", "Doubtful", ".0%", "share of frames tracking with little trust", None),
     Column("lost_share", "Lost", ".0%", "share of frames reported as lost", None),
     Column("mean_confidence", "Confidence", ".2f", "the mean confidence", None),
     Column("fps", "FPS", ".0f", "tracker updates in a second of one core, decoding aside"),
@@ -72,7 +74,18 @@ def columns_of(assessments: Sequence[Assessment]) -> list[Column]:
     known = {each.field: each for each in COLUMNS if any(each.cell(one) != "-" for one in scores)}
     if assessments[0].plan.people:
         return [known[name] for name in _OF_PEOPLE if name in known]
-    return [each for name, each in known.items() if name not in ("held", "after")]
+    guesses = ("trust", "doubtful_share") if all(e.truth for e in assessments if e.scores) else ()
+    return [each for name, each in known.items() if name not in ("held", "after", *guesses)]
+
+
+def ranked(assessments: Sequence[Assessment]) -> list[Assessment]:
+    """Those with ground truth as they come, then the others from the most trusted down."""
+
+    def place(each: Assessment) -> float:
+        trust = next((one.trust for one in each.scores.values()), math.nan)
+        return -math.inf if each.truth else 1 if math.isnan(trust) else -trust
+
+    return sorted(assessments, key=place)
 
 
 def describe(spell: Spell, assessment: Assessment) -> str:
@@ -83,14 +96,16 @@ def describe(spell: Spell, assessment: Assessment) -> str:
 
 
 def trouble(assessment: Assessment, tracker: str) -> list[Spell]:
-    """Its failures or, without ground truth, the spells in which it said it was lost."""
+    """Its failures or, without ground truth, the spells that are lost or doubtful."""
     trace = assessment.traces[tracker]
-    return failures(trace, assessment.labels) if assessment.truth else lost_spells(trace)
+    if assessment.truth:
+        return failures(trace, assessment.labels)
+    return sorted(lost_spells(trace) + doubtful_spells(trace))
 
 
 def as_text(assessments: Sequence[Assessment]) -> str:
     """A table and, for a single recording, where each tracker had trouble."""
-    scored = [(each.plan.name, each.scores) for each in assessments if each.scores]
+    scored = [(each.plan.name, each.scores) for each in ranked(assessments) if each.scores]
     if len(scored) > 1:
         scored.append((f"mean of {len(scored)}", overall(assessments)))
     columns = columns_of(assessments)
@@ -148,6 +163,7 @@ def _recording(assessment: Assessment) -> dict[str, Any]:
                 "frames": len(trace),
                 **_figures(assessment.scores[name]),
                 "lost_intervals": [[each.first, each.last] for each in lost_spells(trace)],
+                "doubtful_intervals": [[each.first, each.last] for each in doubtful_spells(trace)],
                 "failures": [each._asdict() for each in failures(trace, assessment.labels)],
             }
             for name, trace in assessment.traces.items()

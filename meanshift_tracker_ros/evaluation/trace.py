@@ -9,9 +9,8 @@ from ..imaging.box import Box
 from ..tracking.result import Result, State
 
 _STATES = list(State)
-_ROW = np.dtype(
-    [("frame", "d"), ("box", "d", 4), ("confidence", "d"), ("state", "d"), ("seconds", "d")]
-)
+_NUMBERS = "confidence", "state", "seconds", "trust"
+_ROW = np.dtype([("frame", "d"), ("box", "d", 4), *((name, "d") for name in _NUMBERS)])
 
 
 class Trace:
@@ -27,16 +26,18 @@ class Trace:
             trace.add(frame, result)
         return trace
 
-    def add(self, frame: int, result: Result, seconds: float = np.nan) -> None:
+    def add(
+        self, frame: int, result: Result, seconds: float = np.nan, trust: float = np.nan
+    ) -> None:
         """`seconds` is the CPU time of the update, where there was one to measure."""
         state = _STATES.index(result.state)
-        self._values.extend((frame, *result.box, result.confidence, state, seconds))
+        self._values.extend((frame, *result.box, result.confidence, state, seconds, trust))
 
     def __len__(self) -> int:
         return len(self._rows)
 
     def __getitem__(self, row: int) -> Result:
-        _, box, confidence, state, _ = self._rows[row].tolist()
+        _, box, confidence, state, *_ = self._rows[row].tolist()
         return Result(Box(*box.tolist()), confidence, _STATES[int(state)])
 
     @property
@@ -50,6 +51,10 @@ class Trace:
     @property
     def confidences(self) -> np.ndarray:
         return self._rows["confidence"].copy()
+
+    @property
+    def trust(self) -> np.ndarray:
+        return self._rows["trust"].copy()
 
     @property
     def seconds(self) -> np.ndarray:

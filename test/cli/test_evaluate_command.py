@@ -3,6 +3,7 @@ import os
 import re
 import signal
 import time
+from base64 import b64decode
 from contextlib import suppress
 from pathlib import Path
 
@@ -143,6 +144,32 @@ def test_without_truth_the_report_shows_lost_spells_and_min_auc_cannot_pass(eval
     assert "<b>lost</b> frames 10-12" in page
     assert page.count("data:image/jpeg") >= 5
     assert "needs ground truth" in outcome.mistake
+
+
+def test_without_truth_a_run_that_left_its_target_is_marked_and_ranked_last(evaluate, tmp_path):
+    write_sequence(tmp_path / "all" / "a_gone", hidden=range(14, LENGTH))
+    write_sequence(tmp_path / "all" / "b_whole")
+    for labels in tmp_path.glob("all/*/groundtruth_rect.txt"):
+        labels.unlink()
+    blind = "--method", "classic", "--min-confidence", 0
+    outcome, found = evaluate("all", "--box", FIRST_BOX, *blind, "--html", "r.html")
+    gone, whole = (each["trackers"]["classic"] for each in found.values())
+    assert (gone["lost_share"], gone["doubtful_intervals"]) == (0, [[14, LENGTH - 1]])
+    assert (whole["doubtful_share"], whole["trust"] > 0.8 > gone["trust"]) == (0, True)
+    for text in outcome.out, Path("r.html").read_text():
+        assert text.index("b_whole") < text.index("a_gone")
+    assert "<b>doubtful</b> frames 14-23" in Path("r.html").read_text()
+
+
+def test_the_report_shows_a_small_target_enlarged(command, tmp_path):
+    (folder := tmp_path / "far").mkdir()
+    image = np.full((1080, 1920, 3), 120, np.uint8)
+    image[500:516, 900:916] = 0, 0, 255
+    cv2.imwrite(str(folder / "0.png"), image)
+    command("evaluate", folder, "--box", "900,500,16,16", "--method", "classic", "--html", "r.html")
+    jpeg = b64decode(re.search('jpeg;base64,(.*?)"', Path("r.html").read_text())[1])
+    shown = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
+    assert cv2.countNonZero(cv2.inRange(shown, (0, 0, 200), (60, 60, 255))) > 60 * 60
 
 
 def test_a_bad_recording_is_reported_and_the_rest_reach_a_page_that_stands_alone(
