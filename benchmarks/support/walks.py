@@ -68,7 +68,7 @@ def side_exit(base: Scenario, rng: np.random.Generator) -> Walk:
     """After a rest, the target darts past the robot and out of the view."""
     scene, start = base.scene, base.duration - 2
     spot, forward = _target_at(scene, start)
-    dart = forward * complex(-base.rig.distance, 1.8 * rng.choice([-1, 1]))
+    dart = forward * base.rig.distance * complex(-1, 1.5 * rng.choice([-1, 1]))
     walk = [(time, _target_at(scene, time)[0]) for time in np.arange(0, start, 0.5)]
     walk += [(start, spot), (start + abs(dart) / rng.uniform(1.8, 2.2), spot + dart)]
     scene = Scene(scene.seed, Person(_route(walk)), scene.others, scene.pillars)

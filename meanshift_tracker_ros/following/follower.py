@@ -17,6 +17,7 @@ BLOCKED = "blocked: an obstacle is in the way"
 _LONGEST_STEP = 0.1  # a late tick must not turn the ramp into a jump
 _ROOM_TO_GO_ON, _ROOM_TO_START = 0.03, 0.1  # metres; apart, so that noise does not rock it
 _SEARCH_TOLERANCE = 0.03  # radians
+_LACKS = {"": "no target", LOST: "no target", NO_DATA: "no target", STALE: f"only {STALE}"}
 
 Decision = tuple[str, Command | None]  # a status, and a command unless it stops
 
@@ -127,9 +128,8 @@ class Follower:
                 braking = ramp(self._command, STOP, elapsed, self.course, self.settings)
                 return f"braking: {LOST}", braking
             if turn := self._left_to_search():
-                return f"searching: {LOST}", steer(
-                    self._command, elapsed, Course(turn), self.settings
-                )
+                turning = steer(self._command, elapsed, Course(turn), self.settings)
+                return f"searching: {LOST}", turning
         return f"stopped: {fault}", None
 
     def _follow(self, elapsed: float) -> Decision:
@@ -145,16 +145,13 @@ class Follower:
 
     def _course(self, ranged: bool) -> Course:
         known, pose = self._known, self._known.odometry.at(self._now)
-        bearing, distance = (
-            known.target.bearing_from(pose, self._now),
-            known.target.distance_from(pose),
-        )
+        bearing = known.target.bearing_from(pose, self._now)
+        distance = known.target.distance_from(pose)
         sees_the_way = known.depth.covers(self._now) if known.depth else not self.expects_points
         if distance is None or not (ranged and sees_the_way):
             return Course(bearing)
-        return Course(
-            bearing, distance, known.obstacles.room(pose, bearing, distance, self.settings)
-        )
+        room = known.obstacles.room(pose, bearing, distance, self.settings)
+        return Course(bearing, distance, room)
 
     def _left_to_search(self) -> float:
         """Radians to the left."""
@@ -181,10 +178,4 @@ class Follower:
             self._stopped_at = None if had_control else -math.inf
         if not self._disabled and now - self._wanted_since > self.settings.give_up_after:
             fault, seconds = self._known.fault(now), f"for {self.settings.give_up_after:g} s"
-            lacks = {
-                "": "no target",
-                LOST: "no target",
-                NO_DATA: "no target",
-                STALE: f"only {STALE}",
-            }
-            self._disabled = f"{lacks[fault]} {seconds}" if fault in lacks else fault
+            self._disabled = f"{_LACKS[fault]} {seconds}" if fault in _LACKS else fault

@@ -31,7 +31,7 @@ class Obstacles:
     def see(
         self, cloud: np.ndarray, mount: Mount, pose: BasePose, settings: FollowerSettings
     ) -> bool:
-        """Take N x 3 optical points that were seen from `pose`; False if they show nothing."""
+        """Take N x 3 optical points that were seen from `pose`; False unless they show the way."""
         valid = np.flatnonzero(np.abs(cloud[:, 0] + cloud[:, 1] + cloud[:, 2]) < 1e3)
         if len(valid) < _FEWEST_POINTS:
             return False
@@ -52,7 +52,7 @@ class Obstacles:
         self._in_view = newest < new.sum()
         self._camera_ahead = mount.place.real
         self._sunk_within = scan.shown_beyond(self._probes) + self._camera_ahead
-        return True
+        return scan.looks_ahead
 
     def room(
         self, pose: BasePose, bearing: float, distance: float, settings: FollowerSettings

@@ -48,6 +48,12 @@ class Scan(NamedTuple):
             places, np.clip(_PROBE_HEIGHT, low, high), nearest, measured, float(slopes.min())
         )
 
+    @property
+    def looks_ahead(self) -> bool:
+        """Whether any depth came from straight ahead, as none does with the head turned away."""
+        middle = _SECTORS // 2 * _BANDS
+        return bool(self.measured[middle - _BANDS : middle + _BANDS].any())
+
     def shows(self, places: np.ndarray, probes: np.ndarray) -> np.ndarray:
         """Whether a thing at each place would be in this scan: in view, in range and uncovered."""
         ranges, sectors = np.maximum(np.abs(places), 1e-3), _sector(np.angle(places))

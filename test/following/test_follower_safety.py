@@ -5,12 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from meanshift_tracker_ros.following.control import STOP
+from meanshift_tracker_ros.following.control import STOP, Command
 from meanshift_tracker_ros.following.follower import Follower
 from meanshift_tracker_ros.following.info import Info
 from meanshift_tracker_ros.following.mount import Mount
+from meanshift_tracker_ros.following.odometry import BasePose
 from meanshift_tracker_ros.following.perception import Header
 from meanshift_tracker_ros.following.settings import FollowerSettings
+from meanshift_tracker_ros.simulation.scenarios import BRISK_LIMITS
 
 TICK = 0.025
 AHEAD_LEFT, LOST = (-1.0, 0.0, 4.0), (0.0, 0.0, 0.0)
@@ -194,6 +196,21 @@ def test_late_data_or_another_clock_never_starts_it(offset, reason):
     assert set(bench.run(1, camera_rate=offset != -1e4)) == {None}  # the last are stamps of 0
     assert bench.follower.status.startswith("stopped: stale data")
     assert bench.follower.status.endswith(reason)
+
+
+@pytest.mark.parametrize("motor_lag", [0.03, 0.25])
+@pytest.mark.parametrize(("delay", "period"), [(0, 1), (0.2, 1), (0.45, 1), (0.375, 4)])
+def test_at_any_delay_that_it_accepts_it_settles_without_swinging(delay, period, motor_lag):
+    bench, target = Bench(-delay, start_enabled=True, **BRISK_LIMITS), 6 + 3j
+    poses, velocity = [BasePose()] * (round(delay / TICK) + 1), np.zeros(2)
+    for tick in range(500):
+        seen = poses[tick].to_base(target)
+        (command,) = bench.run(TICK, None if tick % period else (-seen.imag, 0, seen.real))
+        velocity += ((command or STOP) - velocity) * TICK / motor_lag
+        poses.append(poses[-1].after(Command(*velocity), TICK))
+    places = np.array([pose.to_base(target) for pose in poses])
+    assert np.angle(places).min() > -0.06
+    assert np.abs(places).min() == pytest.approx(1.2, abs=0.1)
 
 
 def test_stamps_of_zero_serve_a_camera_with_its_own_clock():

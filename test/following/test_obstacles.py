@@ -55,7 +55,7 @@ class Robot:
 
 
 @pytest.mark.parametrize("height", [0.12, 0.4, 1.3])
-@pytest.mark.parametrize(("pitch", "roll"), [(0, 0), (-0.1, 0.05), (0.3, 0), (0.55, -0.1)])
+@pytest.mark.parametrize(("pitch", "roll"), [(0, 0), (-0.1, 0.05), (0.3, 0.25), (0.55, -0.1)])
 def test_the_floor_is_no_obstacle_whatever_the_cameras_height_and_tilt(height, pitch, roll):
     robot = Robot(height, pitch, roll)
     assert robot.room() > 5
@@ -120,6 +120,13 @@ def test_it_slows_for_a_door_and_passes_if_it_fits(width, passes):
 
 def test_a_low_robot_passes_under_a_table():
     assert Robot(robot_height=0.33, height=0.2).approach(TABLE_TOP) >= 3
+
+
+@pytest.mark.parametrize(("yaw", "shown"), [(0.5, True), (0.8, False)])
+def test_a_head_that_is_turned_away_does_not_show_the_way(yaw, shown):
+    settings = FollowerSettings(camera_yaw=yaw)
+    cloud = sparse_cloud(DepthImage(np.full((168, 224), 3000)), LENS)
+    assert Obstacles().see(cloud, Mount.from_settings(settings), BasePose(), settings) == shown
 
 
 def test_speckles_are_no_obstacle():
