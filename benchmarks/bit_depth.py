@@ -1,0 +1,80 @@
+"""AUC on 16-bit copies of the footage, beside that on the 8-bit frames that they are made from."""
+
+import argparse
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from benchmarks.support.footage import load_sequences
+from benchmarks.support.runs import run_tracker
+from meanshift_tracker_ros import Frame, Tracker
+from meanshift_tracker_ros.evaluation.metrics import score
+
+STOVE_FROM_FRAME = 10
+
+
+def grey(bgr, _):
+    return cv2.cvtColor(bgr, cv2.COLOR_BGR2GRAY)
+
+
+def deep(shallow, offset, gain):
+    return lambda bgr, index: shallow(bgr, index).astype(np.uint16) * gain + offset
+
+
+def with_stove(convert, value):
+    def converted(bgr, index):
+        image = convert(bgr, index)
+        if index >= STOVE_FROM_FRAME:
+            image[: len(image) // 5, : image.shape[1] // 5] = value
+        return image
+
+    return converted
+
+
+def colour(bgr, _):
+    return bgr
+
+
+THERMAL = deep(grey, 29300, 6)  # 20 to 35 C in hundredths of a kelvin
+# Each camera's 8-bit frames, and its 16-bit ones.
+CAMERAS = {
+    "12-bit colour": (colour, deep(colour, 0, 16)),
+    "12-bit grey": (grey, deep(grey, 0, 16)),
+    "Thermal, radiometric": (grey, THERMAL),
+    "Thermal, raw counts": (grey, deep(grey, 7000, 2)),
+    "Thermal, a stove enters": (with_stove(grey, 255), with_stove(THERMAL, 52000)),
+}
+
+
+def auc(sequence, convert):
+    def frames():
+        exposure = None
+        for index, bgr in enumerate(sequence.frames):
+            frame = Frame.of(convert(bgr, index))
+            exposure = frame.expose(exposure)
+            yield frame
+
+    return score(run_tracker(Tracker(), frames(), sequence.first_box), sequence.labels).auc
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", nargs="+", type=Path, help="of annotated sequences")
+    cv2.setNumThreads(1)
+    aucs = {convert: [] for pair in CAMERAS.values() for convert in pair}
+    for folder in parser.parse_args().folders:
+        for sequence in load_sequences(folder):
+            for convert, found in aucs.items():
+                found.append(auc(sequence, convert))
+    print(
+        "| Camera | AUC, 8 bits | AUC, 16 bits | Sequences 0.02 better, worse |\n|---|---|---|---|"
+    )
+    for name, pair in CAMERAS.items():
+        shallow, deeper = (np.array(aucs[convert]) for convert in pair)
+        counts = f"{np.sum(deeper > shallow + 0.02)}, {np.sum(deeper < shallow - 0.02)}"
+        print(f"| {name} | {shallow.mean():.3f} | {deeper.mean():.3f} | {counts} |")
+
+
+if __name__ == "__main__":
+    main()
