@@ -6,7 +6,10 @@ import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from io import TextIOWrapper
 from typing import Any, NoReturn
+
+from ..imaging.memory import OUT_OF_MEMORY, is_out_of_memory, load_numpy
 
 COMMANDS = "demo", "track", "evaluate", "convert", "explain", "segment"
 MISTAKE = 2
@@ -40,13 +43,18 @@ def run_command(argv: Sequence[str]) -> int:
     arguments = parser.parse_args(argv or ["--help"])
     for name, value in _LIBRARY_DEFAULTS.items():
         os.environ.setdefault(name, value)
-    import_module("numpy")  # left to OpenCV, Ctrl-C during it would print "pip install numpy"
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for file names that are not UTF-8
     try:
+        load_numpy()  # left to OpenCV, Ctrl-C during it would print "pip install numpy"
         return int(arguments.run(arguments))
     except BrokenPipeError:
         # The reader, such as `head`, has enough; Python must not flush to it at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
-    except (ValueError, OSError) as error:
-        print(f"meanshift-tracker: {' '.join(str(error).splitlines())}", file=sys.stderr)
+    except Exception as error:
+        if not (isinstance(error, ValueError | OSError) or is_out_of_memory(error)):
+            raise
+        reason = OUT_OF_MEMORY if is_out_of_memory(error) else " ".join(str(error).splitlines())
+        print(f"meanshift-tracker: {reason}", file=sys.stderr)
         return MISTAKE

@@ -12,6 +12,7 @@ import numpy as np
 
 from .encodings import UnsupportedFormatError
 from .frame import MAX_SIDE, Frame, check_size
+from .memory import check_room_for_codec, raise_if_out_of_memory
 
 _JPEG_START, _JPEG_SCAN, _JPEG_END = b"\xff\xd8", b"\xff\xda", b"\xff\xd9"
 _PNG_START, _TIFF_STARTS = b"\x89PNG\r\n\x1a\n", (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
@@ -68,6 +69,7 @@ def _pixels(payload: bytes) -> np.ndarray:
         np.frombuffer(payload, np.uint8), cv2.IMREAD_ANYCOLOR | cv2.IMREAD_ANYDEPTH
     )
     if image is None:
+        check_room_for_codec(size[0] * size[1])
         raise _refusal(payload, "the picture is corrupt")
     if image.dtype.kind == "f" or image.itemsize > 2:
         raise UnsupportedFormatError(
@@ -106,9 +108,10 @@ def _declared_size(payload: bytes) -> tuple[int, int] | None:
             return Image.open(io.BytesIO(payload), formats=("JPEG", "BMP", "WEBP")).size
     except Image.DecompressionBombError:
         raise ValueError(f"the picture is past the limit of {MAX_SIDE}x{MAX_SIDE}") from None
-    except (UnsupportedFormatError, MemoryError):
+    except UnsupportedFormatError:
         raise
-    except Exception:  # Pillow's parsers raise many kinds
+    except Exception as error:  # Pillow's parsers raise many kinds
+        raise_if_out_of_memory(error)
         return None
 
 

@@ -1,11 +1,16 @@
 import shutil
 import sqlite3
+import struct
 from contextlib import closing
 
 import cv2
+import lz4.frame
 import numpy as np
 import pytest
+from rosbags import rosbag1
+from rosbags.typesys import Stores, get_typestore
 
+from meanshift_tracker_ros.recordings.message_types import IMAGE
 from meanshift_tracker_ros.recordings.sources.opening import find_recordings, open_recording
 from meanshift_tracker_ros.recordings.writers import bag_writer
 
@@ -177,3 +182,90 @@ def test_a_file_that_is_no_bag_is_refused_by_name(suffix, content, tmp_path):
     (file := tmp_path / f"notes{suffix}").write_bytes(content)
     with pytest.raises(ValueError, match=f"notes{suffix} is not a readable bag"):
         read(file)
+
+
+ROS1 = get_typestore(Stores.ROS1_NOETIC)
+
+
+def ros1_images(encoding="bgr8"):
+    for _, time, image in images():
+        image.header.seq, image.encoding = 0, encoding
+        yield time, bytes(ROS1.serialize_ros1(image, IMAGE))
+
+
+@pytest.mark.parametrize("depth_unit", [b"", struct.pack("<f", 0.001)], ids=["old SDK", "new SDK"])
+def test_a_bag_of_realsense_viewer_gives_its_colour_frames(depth_unit, tmp_path):
+    with rosbag1.Writer(tmp_path / "viewer.bag") as writer:
+        for stream, encoding in ("0/Depth_0", "mono16"), ("1/Color_0", "bgr8"):
+            topic = f"/device_0/sensor_{stream}/image/data"
+            connection = writer.add_connection(topic, IMAGE, typestore=ROS1)
+            for time, data in ros1_images(encoding):
+                writer.write(connection, time, data + depth_unit)
+    assert read(tmp_path / "viewer.bag") == WHOLE
+
+
+def write_ros1_mcap(path, chunked):
+    """As `mcap convert` writes a ROS 1 bag, and with a channel that is not ROS's."""
+
+    def texts(*values):
+        return b"".join(struct.pack("<I", len(each)) + each for each in values)
+
+    def record(kind, body):
+        return struct.pack("<BQ", kind, len(body)) + body
+
+    definition = ROS1.generate_msgdef(IMAGE)[0].encode()
+    records = [
+        record(3, b"\1\0" + texts(b"sensor_msgs/Image", b"ros1msg", definition)),
+        record(3, b"\2\0" + texts(b"foxglove.Log", b"protobuf", b"\xff\x80")),
+        record(4, b"\1\0\1\0" + texts(b"/image", b"ros1", b"")),
+        *(record(5, struct.pack("<HIQQ", 1, 0, at, at) + data) for at, data in ros1_images()),
+    ]
+    if chunked:
+        head = struct.pack("<QQQI", 0, 0, 0, 0) + texts(b"lz4")
+        packed = (lz4.frame.compress(each, content_checksum=True) for each in records)
+        records = [record(6, head + struct.pack("<Q", len(each)) + each) for each in packed]
+    magic, ending = b"\x89MCAP0\r\n", record(15, bytes(4)) + record(2, bytes(20))
+    path.write_bytes(magic + record(1, texts(b"ros1", b"")) + b"".join(records) + ending + magic)
+    return path
+
+
+@pytest.mark.parametrize("chunked", [False, True])
+def test_ros_1_messages_in_an_mcap_file_are_read_and_only_damage_is_called_so(chunked, tmp_path):
+    file = write_ros1_mcap(tmp_path / "converted.mcap", chunked)
+    assert read(file) == WHOLE
+    with file.open("r+b") as stream:
+        stream.seek(300_000)
+        stream.write(bytes(100 if chunked else 70_000))
+    found, warnings = read(file)
+    assert 0 < len(found) < LENGTH
+    assert "damaged" in warnings[0]
+
+
+def test_a_type_whose_definition_the_recorder_did_not_find_is_no_damage(tmp_path):
+    bag = write_bag(tmp_path / "bag")
+    with closing(sqlite3.connect(data_file(bag))) as database, database:
+        database.execute(
+            "UPDATE message_definitions SET encoding = 'unknown', encoded_message_definition = ''"
+        )
+    assert read(bag) == WHOLE
+
+
+def test_a_bag_of_h264_is_refused_in_one_message(tmp_path):
+    packet = bag_writer.compressed_message(bag_writer.header(1), b"\0\0\0\1\x67", "h264")
+    warnings = []
+    with (
+        open_recording(
+            write_bag(tmp_path / "bag", [("/video", 1, packet)] * 9), warn=warnings.append
+        ) as bag,
+        pytest.raises(ValueError, match=r"'h264' is not decoded.*republish"),
+    ):
+        list(bag.frames())
+    assert not warnings
+
+
+def test_a_bag_of_video_packets_is_refused_with_the_cure(tmp_path):
+    bag = write_bag(tmp_path / "bag", images(range(1)))
+    with closing(sqlite3.connect(data_file(bag))) as database, database:
+        database.execute("UPDATE topics SET type = 'ffmpeg_image_transport_msgs/msg/FFMPEGPacket'")
+    with pytest.raises(ValueError, match=r"FFMPEGPacket, which is not decoded.*republish"):
+        read(bag)

@@ -37,7 +37,7 @@ def run(arguments: argparse.Namespace) -> int:
     output, painted, arrays = arguments.output, arguments.painted, arguments.arrays
     check_outputs([output, painted, arrays], [arguments.image], arguments.force)
     check_plot_type(output)
-    if painted and not cv2.haveImageWriter(str(painted)):
+    if painted and not (painted.suffix.isascii() and cv2.haveImageWriter(painted.suffix)):
         raise ValueError(f"{painted} names no picture format: end it in .png")
     frame = read_picture(arguments.image)
     segments = segment(frame, **given_settings(arguments, SegmentationSettings))

@@ -9,6 +9,7 @@ from concurrent.futures.process import BrokenProcessPool
 from typing import Any, TypeVar
 
 from ...evaluation.assessment import Progress
+from ...imaging.memory import OUT_OF_MEMORY, is_out_of_memory
 from ...nodes.support.process import tune_for_frames
 from ..main import INTERRUPTED
 from .progress import Interruption, progress_bar
@@ -63,6 +64,8 @@ def _abandon() -> None:
 def _outcome(future: Any) -> Any:
     if isinstance(error := future.exception(), BrokenProcessPool):
         return ValueError("a worker process died, perhaps out of memory; try fewer --jobs")
+    if is_out_of_memory(error):
+        return ValueError(OUT_OF_MEMORY)
     return error or future.result()
 
 

@@ -1,5 +1,6 @@
 """ROS 1 and ROS 2 bags as recordings."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -7,13 +8,15 @@ from pathlib import Path
 
 import yaml
 
-from ...imaging.messages import stamp_of
+from ...imaging.messages import REPUBLISH, stamp_of
 from ..message_types import COMPRESSED_IMAGE, IMAGE
 from .bag_file import BagFile
 from .recording import Recording, Warn
 from .stream import BagMessage, StoredImage
 
 IMAGE_TYPES = IMAGE, COMPRESSED_IMAGE
+# Of ffmpeg_image_transport, theora_image_transport, h264_image_transport and Foxglove.
+_VIDEO_TYPE = re.compile(r"FFMPEGPacket|(theora|h264).*Packet|foxglove.*(Video|Image)$")
 
 
 class Bag(Recording):
@@ -39,8 +42,9 @@ class Bag(Recording):
                     try:
                         message = file.parse(channel, data)
                         yield StoredImage(index, stamp_of(message.header), time, message)
-                    except (ValueError, AttributeError):
-                        yield StoredImage(index, time, time)
+                    except (ValueError, AttributeError) as error:
+                        problem = f"its message does not match the bag's definition ({error})"
+                        yield StoredImage(index, time, time, problem=problem)
                     index += 1
                     continue
                 try:
@@ -78,11 +82,16 @@ class Bag(Recording):
     def _choose_image_topic(self, wanted: str | None) -> str:
         images = self.topics_of(IMAGE_TYPES)
         if not images:
+            if videos := [each for each, kind in self.topics.items() if _VIDEO_TYPE.search(kind)]:
+                found = f"{videos[0]} is {self.topics[videos[0]]}"
+                raise ValueError(f"{self.path}: {found}, which is not decoded: {REPUBLISH}")
             others = ", ".join(sorted(self.topics)) or "none"
             raise ValueError(f"{self.path} holds no images; its topics: {others}")
         if wanted:
             return self.topic_named(wanted, IMAGE_TYPES, "image")
-        if len(images) > 1:
+        # A depth camera's bag has both, and the target is seen in the other.
+        pictures = [each for each in images if "depth" not in each.lower()] or images
+        if len(pictures) > 1:
             choice = f"choose a topic from: {', '.join(images)}"
             raise ValueError(f"{self.path} has several image topics; {choice}")
-        return images[0]
+        return pictures[0]

@@ -1,9 +1,9 @@
-"""One file of a bag: read through its index, or salvaged if that is missing or wrong."""
+"""One file of a bag: read through its index, or from the front if rosbags cannot."""
 
 import shutil
 import sqlite3
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,13 +11,19 @@ from typing import Any
 
 from rosbags import rosbag1, rosbag2
 from rosbags.interfaces import MessageDefinitionFormat
+from rosbags.serde import SerdeError
 
-from ..message_types import parser
+from ...imaging.memory import raise_if_out_of_memory
+from ..message_types import IMAGE, parser
 from .recording import Warn
-from .salvage import Channel, RawMessage, scan_mcap, scan_ros1, zstd
+from .salvage import Channel, McapScan, RawMessage, Ros1Scan, zstd
 from .salvage_sqlite import scan_sqlite
 
-_SCANNERS = {".mcap": scan_mcap, ".db3": scan_sqlite, ".bag": scan_ros1}
+_SCANNERS: dict[str, Callable[[Path], Iterable[RawMessage]]] = {
+    ".mcap": McapScan,
+    ".db3": scan_sqlite,
+    ".bag": Ros1Scan,
+}
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 
 
@@ -34,18 +40,21 @@ class BagFile:
         self._kind = Path(path.name.lower().removesuffix(".zstd").removesuffix(".active")).suffix
         self._path = self._readable(path, resources)
         self._indexed = True
+        self._scanned_whole = False
         self.counts: Counter[Channel] = Counter()
         try:
             with self._reader() as reader:
                 for each in reader.connections:
-                    self.counts[_channel(each)] += each.msgcount
+                    self.counts[self._channel(each)] += each.msgcount
         except Exception as error:
+            raise_if_out_of_memory(error)
             self._indexed = False
             self.counts = Counter(raw.channel for raw in self._salvage())
-            if not self.counts:
+            if not (self.counts or self._scanned_whole):
                 reason = str(error).replace(str(self._path), path.name)
                 raise ValueError(f"{path} is not a readable bag: {reason}") from None
-            report_damage(f"{path} is truncated or damaged; reading the messages that it has")
+            if not self._scanned_whole:
+                report_damage(f"{path} is truncated or damaged; reading the messages that it has")
 
     def messages(self, topics: Collection[str]) -> Iterator[RawMessage]:
         """The messages on these topics, by the time they were recorded."""
@@ -57,31 +66,46 @@ class BagFile:
                 # Opened for each pass: a bag of a thousand parts would run out of files.
                 with self._reader() as reader:
                     wanted = [each for each in reader.connections if each.topic in topics]
-                    channels = {each.id: _channel(each) for each in wanted}
+                    channels = {each.id: self._channel(each) for each in wanted}
                     for connection, reached, data in reader.messages(wanted):
                         yield RawMessage(channels[connection.id], reached, data)
                 return
             except Exception as error:
+                raise_if_out_of_memory(error)
                 self._report_damage(f"{self._name} is damaged ({error}); reading what is left")
         for raw in self._salvage():
             if raw.channel.topic in topics and raw.time > reached:
                 yield raw
 
     def parse(self, channel: Channel, data: bytes | memoryview) -> Any:
-        ros1 = self._kind == ".bag"
         try:
-            if not ros1 and data[:4] == _ZSTD_MAGIC:
+            if not channel.ros1 and data[:4] == _ZSTD_MAGIC:
                 data = zstd.decompress(data)
-            return parser(channel.type, channel.definition, ros1)(data)
+            parse = parser(channel.type, channel.definition, channel.ros1)
+            if channel.ros1 and channel.type == IMAGE:
+                with suppress(SerdeError):
+                    return parse(data)
+                # RealSense's SDK appends a float32, the depth unit, that it does not declare.
+                data = memoryview(data)[:-4]
+            return parse(data)
         except Exception as error:
+            raise_if_out_of_memory(error)
             raise ValueError(str(error)) from None
 
     def _reader(self) -> Any:
         return (rosbag1 if self._kind == ".bag" else rosbag2).Reader(self._path)
 
+    def _channel(self, connection: Any) -> Channel:
+        described = connection.msgdef.format == MessageDefinitionFormat.MSG
+        definition = connection.msgdef.data if described else ""
+        return Channel(connection.topic, connection.msgtype, definition, self._kind == ".bag")
+
     def _salvage(self) -> Iterator[RawMessage]:
-        with suppress(Exception):
+        try:
             yield from _SCANNERS[self._kind](self._path)
+            self._scanned_whole = True
+        except Exception as error:
+            raise_if_out_of_memory(error)
 
     def _readable(self, path: Path, resources: ExitStack) -> Path:
         """The file in a form, and under a name, that rosbags reads. The original is untouched."""
@@ -92,7 +116,8 @@ class BagFile:
                 try:
                     while block := packed.read1(1 << 20):
                         unpacked.write(block)
-                except (EOFError, zstd.ZstdError):
+                except (EOFError, zstd.ZstdError) as error:
+                    raise_if_out_of_memory(error)
                     self._report_damage(f"{path} is truncated or damaged; unpacking what it has")
         elif log.is_file() and log.stat().st_size:
             # A recorder that crashed left its last messages in SQLite's write-ahead log.
@@ -104,10 +129,3 @@ class BagFile:
             path.open("rb").close()  # a lack of permission is no damage
             plain.symlink_to(path.absolute())
         return plain
-
-
-def _channel(connection: Any) -> Channel:
-    described = connection.msgdef.format == MessageDefinitionFormat.MSG
-    return Channel(
-        connection.topic, connection.msgtype, connection.msgdef.data if described else ""
-    )

@@ -1,10 +1,12 @@
 """A folder of pictures as a recording."""
 
+import configparser
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from ...imaging.messages import NANOSECONDS
-from .recording import Recording, Warn, visible_entries
+from ..text import read_text
+from .recording import DEFAULT_FPS, Recording, Warn, check_fps, visible_entries
 from .stream import StoredImage
 
 SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".pgm", ".ppm", ".tif", ".tiff", ".webp"}
@@ -22,13 +24,29 @@ def pictures_in(folder: Path) -> list[Path]:
 
 
 class ImageFolder(Recording):
-    def __init__(self, path: Path, files: list[Path], fps: float, warn: Warn) -> None:
+    def __init__(self, path: Path, files: list[Path], fps: float | None, warn: Warn) -> None:
         super().__init__(path, warn)
         self.frame_count = len(files)
         self._files = files
-        self._fps = fps
+        self._fps = fps or self._stated_fps() or DEFAULT_FPS
 
     def stored(self, topics: Collection[str] = ()) -> Iterator[StoredImage]:  # noqa: ARG002
         for index, file in enumerate(self._files):
             stamp = round(index * NANOSECONDS / self._fps)
             yield StoredImage(index, stamp, stamp, file=file)
+
+    def _stated_fps(self) -> float | None:
+        """That of a MOTChallenge sequence, which is kept beside the folder of its frames."""
+        file, info = (
+            self._files[0].absolute().parent.parent / "seqinfo.ini",
+            configparser.ConfigParser(),
+        )
+        if not file.is_file():
+            return None
+        try:
+            info.read_string(read_text(file))
+            return check_fps(info.getfloat("Sequence", "frameRate"))
+        except (OSError, ValueError, configparser.Error) as error:
+            reason = str(error).splitlines()[0]
+            self.warn(f"{file} gives no frame rate, so it is {DEFAULT_FPS:g}: {reason}")
+            return None

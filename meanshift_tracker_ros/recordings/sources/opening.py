@@ -1,13 +1,12 @@
 """Telling what kind of recording a path is, and opening it."""
 
-import math
 import re
 from pathlib import Path
 
 from ..message_types import importing_rosbags
 from . import image_folder, video
 from .image_folder import ImageFolder, pictures_in
-from .recording import DEFAULT_FPS, Recording, Warn, log_warning, visible_entries
+from .recording import Recording, Warn, check_fps, log_warning, visible_entries
 
 _BAG_FILE = re.compile(
     r"(?P<name>.+?)(_(?P<part>\d+))?\.(?P<kind>mcap|db3|bag)(\.zstd|\.active)?", re.IGNORECASE
@@ -27,8 +26,7 @@ def open_recording(
     `warn` hears of bad frames and missing parts.
     """
     path = Path(source)
-    if fps is not None and not (math.isfinite(fps) and 0.001 <= fps <= 1e6):
-        raise ValueError(f"the frame rate must be from 0.001 to 1000000, not {fps:g}")
+    fps = None if fps is None else check_fps(fps)
     if str(source).isdecimal() and not path.exists():
         return video.Webcam(int(str(source)), fps, warn)
     if path.is_char_device():
@@ -45,10 +43,10 @@ def open_recording(
         return Bag(path, files, topic, warn)
     if not path.is_dir():
         if path.suffix.lower() in image_folder.SUFFIXES:
-            return ImageFolder(path, [path], fps or DEFAULT_FPS, warn)
+            return ImageFolder(path, [path], fps, warn)
         return video.Video(path, fps, warn)
     if files := pictures_in(path):
-        return ImageFolder(path, files, fps or DEFAULT_FPS, warn)
+        return ImageFolder(path, files, fps, warn)
     if inside := _recordings_inside(path):
         raise ValueError(f"{path} is a folder of recordings; name one: {_names(inside)}")
     raise ValueError(f"{path} holds no bag and no pictures")

@@ -11,6 +11,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ...imaging.messages import NANOSECONDS
 from .moment import BEGINNING, Moment
 from .stream import BagMessage, DecodedImage, StoredImage
@@ -35,7 +37,7 @@ class Recording(ABC):
 
     def __init__(self, path: Path, warn: Warn) -> None:
         self.path = path
-        self.warn = warn
+        self._warn = warn
         self.topics: dict[str, str] = {}
         self.damaged = False
         self._resources = ExitStack()
@@ -52,7 +54,8 @@ class Recording(ABC):
         self, topics: Collection[str] = (), start: Moment = BEGINNING
     ) -> Iterator[StoredImage | DecodedImage | BagMessage]:
         """As `stored`, but from `start` on with frames. A bad frame is reported and left out."""
-        first, good, bad, reason = None, 0, 0, "it holds none"
+        first, exposure, good, bad, reason = None, None, 0, 0, "it holds none"
+        complaints: list[str] = []  # they wait for a good frame: without one, the error says it all
         for each in self.stored(topics):
             if isinstance(each, BagMessage):
                 yield each
@@ -64,12 +67,15 @@ class Recording(ABC):
             try:
                 frame = each.frame()
             except ValueError as error:
-                bad, reason = bad + 1, str(error)
+                frame, bad, reason = None, bad + 1, str(error)
                 if bad <= BAD_FRAMES_NAMED:
-                    self.warn_once(f"frame {each.index} is skipped: {reason}")
-                continue
-            good += 1
-            yield DecodedImage(each, frame)
+                    complaints.append(f"frame {each.index} is skipped: {reason}")
+            good += frame is not None
+            while good and complaints:
+                self.warn_once(complaints.pop(0))
+            if frame:
+                exposure = frame.expose(exposure)
+                yield DecodedImage(each, frame)
         if first and not (good or bad):
             end = f"frame {last.index}, {last.since(first):.2f} s"
             raise ValueError(f"{start} is past the end of {self.path} ({end})")
@@ -83,11 +89,13 @@ class Recording(ABC):
         return (each for each in self.decoded(start=start) if isinstance(each, DecodedImage))
 
     def frame_rate(self) -> float:
-        """Frames a second, from the first few."""
-        times = [image.time for image in islice(self.images(), _FRAMES_TIMED)]
-        if len(times) < 2 or times[-1] <= times[0]:
+        """The usual frames a second among the first few, whatever stalls and bursts they have."""
+        times = np.array([image.time for image in islice(self.images(), _FRAMES_TIMED)])
+        apart = max(len(times) // 5, 1)
+        spans = times[apart:] - times[:-apart]
+        if not (spans > 0).any():
             return DEFAULT_FPS
-        return (len(times) - 1) * NANOSECONDS / (times[-1] - times[0])
+        return apart * NANOSECONDS / float(np.median(spans[spans > 0]))
 
     def topic_named(self, name: str, types: Collection[str], purpose: str) -> str:
         """The bag's spelling of a topic of one of these types; a refusal lists the candidates."""
@@ -100,6 +108,10 @@ class Recording(ABC):
 
     def topics_of(self, types: Collection[str]) -> list[str]:
         return sorted(name for name, kind in self.topics.items() if kind in types)
+
+    def warn(self, text: str) -> None:
+        # ROS's logger refuses the name of a file that is not UTF-8.
+        self._warn(text.encode(errors="backslashreplace").decode())
 
     def warn_once(self, text: str) -> None:
         if text not in self._said:
@@ -118,6 +130,12 @@ class Recording(ABC):
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def check_fps(fps: float) -> float:
+    if not 0.001 <= fps <= 1e6:
+        raise ValueError(f"the frame rate must be from 0.001 to 1000000, not {fps:g}")
+    return fps
 
 
 def visible_entries(folder: Path) -> list[Path]:

@@ -1,7 +1,7 @@
-"""Reading the rows of a truncated SQLite bag from its pages.
+"""Reading a SQLite bag that rosbags refuses: by a query if it is whole, else from its pages.
 
-SQLite cannot, even with `writable_schema`: the pages that lead to the early rows may lie in the
-part that is gone, and it then finds no row at all. The layout is that of
+SQLite cannot read a truncated one, even with `writable_schema`: the pages that lead to the early
+rows may lie in the part that is gone, and it then finds no row at all. The layout is that of
 https://www.sqlite.org/fileformat2.html.
 """
 
@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
-from .salvage import Channel, RawMessage
+from .salvage import Channel, DamageError, RawMessage
 
 _TABLE_LEAF = b"\x0d"
 # Bytes that an integer column takes, by its type code. Codes 8 and 9 are the values 0 and 1.
@@ -23,6 +23,22 @@ def scan_sqlite(path: Path) -> Iterator[RawMessage]:
         rows = database.execute("SELECT id, name, type FROM topics")
         channels = {key: Channel(topic, kind, "") for key, topic, kind in rows}
         (page_size,) = database.execute("PRAGMA page_size").fetchone()
+        if _is_whole(database):
+            query = "SELECT topic_id, timestamp, data FROM messages ORDER BY timestamp"
+            for key, time, data in database.execute(query):
+                yield RawMessage(channels[key], time, data)
+            return
+    yield from _scan_pages(path, page_size, channels)
+    raise DamageError
+
+
+def _is_whole(database: sqlite3.Connection) -> bool:
+    with suppress(sqlite3.DatabaseError):
+        return bool(database.execute("PRAGMA quick_check(1)").fetchone() == ("ok",))
+    return False
+
+
+def _scan_pages(path: Path, page_size: int, channels: dict[int, Channel]) -> Iterator[RawMessage]:
     with path.open("rb") as stream:
 
         def page(number: int) -> bytes:

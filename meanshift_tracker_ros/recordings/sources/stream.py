@@ -20,7 +20,7 @@ class StoredImage:
     """One image as it is stored: a bag's `message`, a picture `file` or a video's `pixels`.
 
     `index` counts from 0. `stamp` is when it was taken and `time` when it was recorded, both in
-    nanoseconds. A message that cannot be parsed has none of the three.
+    nanoseconds. One that cannot be read has none of the three, and `problem` says why.
     """
 
     index: int
@@ -29,6 +29,7 @@ class StoredImage:
     message: Any = None
     file: Path | None = None
     pixels: np.ndarray | None = None
+    problem: str = "its data is corrupt"
 
     def since(self, first: StoredImage) -> float:
         """Seconds after `first`, by the recorder's clock: stamps may be zero or jump back."""
@@ -59,7 +60,7 @@ class StoredImage:
         if self.pixels is not None:
             return Frame.of(self.pixels)
         if self.file is None:
-            raise ValueError("its data is corrupt")
+            raise ValueError(self.problem)
         return read_picture(self.file)
 
 

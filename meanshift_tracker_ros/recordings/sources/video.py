@@ -6,8 +6,12 @@ from itertools import count
 from pathlib import Path
 
 import cv2
+import numpy as np
 
+from ...imaging.memory import check_room_for_codec
 from ...imaging.messages import NANOSECONDS
+from ..file_names import plainly_named
+from .container import condition_of, presentation_of
 from .recording import DEFAULT_FPS, Recording, Warn
 from .stream import StoredImage
 
@@ -15,6 +19,9 @@ SUFFIXES = {".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".
 # OpenCV answers alike for a corrupt frame and for the end; this many in a row are the end.
 FAILED_READS_AT_END = 30
 _COUNT_SLACK = 1.5  # frames by which a count may be off through rounding
+_GREY_16 = int.from_bytes(b"Y1\0\x10", "little")  # FFmpeg's tag for what thermal cameras record
+# By whether x and y are reversed.
+_FLIPS = {(True, False): 1, (False, True): 0, (True, True): -1}
 
 
 def is_video(path: Path) -> bool:
@@ -22,56 +29,106 @@ def is_video(path: Path) -> bool:
 
 
 class Video(Recording):
-    """Stamps are the video's own times, unless `fps` overrides them."""
+    """Frames are turned as a player shows them. Stamps are their times, unless `fps` is given."""
 
     def __init__(self, path: Path, fps: float | None, warn: Warn) -> None:
         super().__init__(path, warn)
+        self._presentation = presentation_of(path)
         capture = self._open()
         own_fps, frames = capture.get(cv2.CAP_PROP_FPS), capture.get(cv2.CAP_PROP_FRAME_COUNT)
+        self._pixels = capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(
+            cv2.CAP_PROP_FRAME_HEIGHT
+        )
         capture.release()
-        self.frame_count = int(frames) if frames > 0 else None
-        self._period = NANOSECONDS / (fps or (own_fps if own_fps > 0 else DEFAULT_FPS))
-        self._keeps_own_times = fps is None
+        self._period = NANOSECONDS / (own_fps if own_fps > 0 else DEFAULT_FPS)
+        self._given_period = NANOSECONDS / fps if fps else None
+        # A file that was trimmed without encoding keeps the frames back to a key frame, unshown.
+        shown = self._presentation.seconds * NANOSECONDS / self._period
+        self.frame_count = round(shown if shown < frames - _COUNT_SLACK else max(frames, 0)) or None
 
     def stored(self, topics: Collection[str] = ()) -> Iterator[StoredImage]:  # noqa: ARG002
-        capture, frames, stamp = self._open(), 0, -self._period
-        for index in count():
-            read, pixels = capture.read()
-            if not read:
-                if index - frames >= FAILED_READS_AT_END:
-                    break
-                continue
-            for missed in range(frames, index):
-                stamp += self._period
-                yield StoredImage(missed, round(stamp), round(stamp))
-            own = capture.get(cv2.CAP_PROP_POS_MSEC) * 1e6
-            stamp = own if self._keeps_own_times and own > stamp else stamp + self._period
-            frames = index + 1
-            yield StoredImage(index, round(stamp), round(stamp), pixels=pixels)
-        self._report_missing(frames, periods=stamp / self._period + 1)
+        frames = 0
+        for own_time, pixels in self._read():
+            stamp = round(frames * self._given_period if self._given_period else own_time)
+            yield StoredImage(frames, stamp, stamp, pixels=pixels)
+            frames += 1
+        if not frames:
+            raise self._refusal()
+        self._report_missing(frames)
 
-    def _report_missing(self, frames: int, periods: float) -> None:
-        """Some containers, such as MKV, only estimate their count from their length and rate."""
-        promised = self.frame_count or 0
-        if frames >= promised - _COUNT_SLACK:
+    def _read(self) -> Iterator[tuple[float, np.ndarray | None]]:
+        """Each frame's time and pixels, which are None if it is lost."""
+        capture, now, failures, reads = self._open(), -self._period, 0, 0
+        listed = (self.frame_count or 0) if self._presentation.counts_frames else 0
+        while failures < FAILED_READS_AT_END or reads < listed:
+            read, pixels = capture.read()
+            reads += 1
+            if not read:
+                if reads <= (self.frame_count or 1):
+                    check_room_for_codec(self._pixels)
+                failures += 1
+                continue
+            own = capture.get(cv2.CAP_PROP_POS_MSEC) * 1e6
+            # OpenCV also gives up amid a long stretch of sound, which costs no frame.
+            skipped = round((own - now) / self._period) - 1 if own > now else failures
+            for _ in range(min(failures, skipped)):
+                now += self._period
+                yield now, None
+            now, failures = own if own > now else now + self._period, 0
+            yield now, _displayed(pixels, self._presentation.matrix)
+
+    def _report_missing(self, frames: int) -> None:
+        """Too few frames prove no damage: the sound may last longer, or the rate may vary."""
+        promised = self.frame_count
+        if promised and frames >= promised - _COUNT_SLACK:
             return
-        if periods < promised - _COUNT_SLACK:
-            self.report_damage(f"{self.path} is truncated: {frames} of {promised} frames remain")
-        else:
-            self.report_damage(
-                f"{self.path} has {frames} frames where its length and rate give {promised}: "
-                "some are lost, or its rate varies"
+        condition = condition_of(self.path)
+        expected = f" where its length and rate give {promised}" if promised else ""
+        if condition == "truncated":
+            share = f"{frames} of {promised}" if promised else frames
+            self.report_damage(f"{self.path} is truncated: {share} frames remain")
+        elif condition == "damaged":
+            self.report_damage(f"{self.path} is damaged: it has {frames} frames{expected}")
+        elif promised and (condition == "unknown" or self._presentation.counts_frames):
+            self.warn_once(
+                f"{self.path} has {frames} frames{expected}: "
+                "some do not decode, its rate varies or its sound is longer"
             )
 
     def _open(self) -> cv2.VideoCapture:
-        # Absolute, so that FFmpeg takes no name with a colon for a protocol.
-        capture = cv2.VideoCapture(str(self.path.absolute()))
+        with plainly_named(self.path) as name:
+            capture = cv2.VideoCapture(name)
         if not capture.isOpened():
-            raise ValueError(
-                f"{self.path} is not a bag or a video that OpenCV reads, "
-                "or is truncated before its index"
+            check_room_for_codec(0)
+            raise self._refusal()
+        # OpenCV ignores mirrors, and its releases turn different ways.
+        capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 0)
+        is_deep = capture.get(cv2.CAP_PROP_CODEC_PIXEL_FORMAT) == _GREY_16
+        if is_deep and not capture.set(cv2.CAP_PROP_CONVERT_RGB, 0):
+            self.warn_once(
+                f"OpenCV {cv2.__version__} reads only the top 8 of the 16 bits of {self.path}: "
+                "for all, save its frames as PNG (ffmpeg -i VIDEO %06d.png)"
             )
         return capture
+
+    def _refusal(self) -> ValueError:
+        condition = condition_of(self.path)
+        if condition == "unknown":
+            return ValueError(f"{self.path} is not a bag or a video that OpenCV reads")
+        if condition == "whole":
+            return ValueError(
+                f"{self.path} holds no video that OpenCV {cv2.__version__} decodes: "
+                "convert it to H.264 (ffmpeg -i VIDEO -c:v libx264 new.mp4)"
+            )
+        return ValueError(f"{self.path} is {condition} before its index or its first frame")
+
+
+def _displayed(pixels: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    """Turned by the nearest right angle, and mirrored, as the display matrix says."""
+    if abs(matrix[0, 1]) > abs(matrix[0, 0]):
+        pixels, matrix = cv2.transpose(pixels), matrix[::-1]
+    flip = _FLIPS.get((matrix[0, 0] < 0, matrix[1, 1] < 0))
+    return pixels if flip is None else cv2.flip(pixels, flip)
 
 
 class Webcam(Recording):

@@ -53,8 +53,9 @@ def new_bag(path: Path, storage: str = "sqlite3") -> Iterator[Callable[..., None
         raise ValueError(f"{path} exists")
     (parent := path.absolute().parent).mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=parent, prefix=".") as folder, TemporaryDirectory() as elsewhere:
-        # rosbags gives SQLite the path as a URI, in which `run#2` would mean the file `run`.
-        link, name = Path(elsewhere, "link"), re.sub("[?#%]", "_", path.name)
+        # rosbags gives SQLite the path as a URI, in which `run#2` would mean the file `run`,
+        # and metadata.yaml holds only UTF-8.
+        link, name = Path(elsewhere, "link"), re.sub("[?#%\udc80-\udcff]", "_", path.name)
         link.symlink_to(folder)
         # Humble cannot parse the QoS profiles of version 9.
         writer = Writer(link / name, version=8, storage_plugin=StoragePlugin[storage.upper()])

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ...imaging.box import Box
 from ...imaging.drawing import Trail
 from ...imaging.frame import Frame
+from ...imaging.messages import NANOSECONDS
 from ...targeting.drawing import annotate_targets
 from ...targeting.pipeline import TargetReport
 from ...targeting.requests import Detection
@@ -90,7 +91,8 @@ def video_writer(path: Path, fps: float) -> Iterator[Write]:
     def write(now: FrameResults) -> None:
         trail.add(now.result.box, now.result.state)
         if now.frame is not None:
-            video.write(annotate_targets(now.frame.bgr(), now.targets, trail.points))
+            drawn = annotate_targets(now.frame.bgr(), now.targets, trail.points)
+            video.show(drawn, now.image.time / NANOSECONDS)
 
     with VideoWriter(path, fps) as video:
         yield write
