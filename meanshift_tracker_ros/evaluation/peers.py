@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from functools import partial, reduce
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,6 +12,7 @@ import numpy as np
 
 from ..imaging.box import Box
 from ..imaging.frame import Frame
+from ..recordings.file_names import plainly_named
 from ..tracking.result import IDLE, Result, State
 from ..tracking.tracker import visible_part
 
@@ -94,10 +96,12 @@ class _Network(NamedTuple):
 
     def create(self, folder: Path) -> Any:
         parameters = _in_opencv(f"{self.opencv_name}_Params")()
-        for name, pattern in self.files.items():
-            setattr(parameters, name, str(min(folder.rglob(pattern))))
         try:
-            return _in_opencv(f"{self.opencv_name}_create")(parameters)
+            with ExitStack() as links:
+                for name, pattern in self.files.items():
+                    file = links.enter_context(plainly_named(min(folder.rglob(pattern))))
+                    setattr(parameters, name, file)
+                return _in_opencv(f"{self.opencv_name}_create")(parameters)
         except cv2.error as error:
             raise ValueError(f"OpenCV cannot load the weights in {folder}: {error.err}") from None
 

@@ -75,7 +75,7 @@ class OurRunner:
         for request in (*after, *self._by_frame.get(step.image.index, ())):
             self.pipeline.request(request)
         while self._refusals:
-            self._warn(f"a recorded target is refused: {self._refusals.pop(0)}")
+            self._warn(f"a target is refused: {self._refusals.pop(0)}")
         if self.pipeline.waiting_reason:
             self._warn(self.pipeline.waiting_reason)
         return self.pipeline.result
