@@ -8,7 +8,7 @@ CORE_TESTS = test/imaging test/meanshift test/tracking test/targeting test/follo
 VENV = .venv$(if $(ROS_DISTRO),-$(ROS_DISTRO))
 PIP_INSTALL = $(@D)/bin/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint test-oldest test-cv-bridge peers
+.PHONY: demo test lint test-oldest test-cv-bridge peers mot-peers
 
 demo: $(VENV)/ready
 	$(VENV)/bin/python -m meanshift_tracker_ros demo
@@ -32,6 +32,9 @@ test-cv-bridge:
 
 # The benchmarks' environment: OpenCV's own trackers are in its contrib build.
 peers: .venv-peers/ready
+
+# For benchmarks.many_targets. It is apart because norfair needs NumPy 1.
+mot-peers: .venv-mot-peers/ready
 
 ifdef ROS_DISTRO
 # A sourced ROS 2 brings NumPy and OpenCV, and its binaries break under others.
@@ -73,4 +76,9 @@ endif
 	$(PIP_INSTALL) --editable ".[ros,test]"
 	$(@D)/bin/python -m pip uninstall --quiet --yes opencv-python-headless
 	$(PIP_INSTALL) --force-reinstall --no-deps opencv-contrib-python-headless
+	touch $@
+
+.venv-mot-peers/ready: setup.py
+	$(PYTHON) -m venv $(@D)
+	$(PIP_INSTALL) --editable . "norfair==2.3.*" "supervision==0.26.*"
 	touch $@

@@ -8,6 +8,7 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import cv2
@@ -94,17 +95,26 @@ class Camera:
         self._latencies.append((time.time_ns() - stamp_of(message.header)) / 1e6)
 
 
-def measure(subject, command, images, rate, seconds):
-    camera, cores = Camera(images, rate, subject.endswith("views")), sorted(os.sched_getaffinity(0))
-    began = time.monotonic()
-    process = subprocess.Popen(
-        ["taskset", "-c", str(cores[-1]), *command], stderr=subprocess.DEVNULL
-    )
+@contextmanager
+def started(command, camera):
+    """The node's process, held to one core, once it listens to the camera."""
+    core = str(max(os.sched_getaffinity(0)))
+    process = subprocess.Popen(["taskset", "-c", core, *command], stderr=subprocess.DEVNULL)
     try:
         while not camera.publisher.get_subscription_count():
             if process.poll() is not None:
-                sys.exit(f"{subject} did not start")
+                sys.exit(f"{' '.join(command)} did not start")
             time.sleep(0.01)
+        yield process
+    finally:
+        process.terminate()
+        process.wait()
+        camera.node.destroy_node()
+
+
+def measure(subject, command, images, rate, seconds):
+    camera, began = Camera(images, rate, subject.endswith("views")), time.monotonic()
+    with started(command, camera) as process:
         start_up = time.monotonic() - began
         camera.stream(WARM_UP_SECONDS)
         cpu = cpu_seconds(process.pid)
@@ -117,10 +127,6 @@ def measure(subject, command, images, rate, seconds):
             timing = answered, *np.percentile(latencies, [50, 99]), last - first
         cpu_a_frame = 1000 * cpu / (len(latencies) or frames)
         return cpu_a_frame, *timing, resident_megabytes(process.pid), start_up
-    finally:
-        process.terminate()
-        process.wait()
-        camera.node.destroy_node()
 
 
 def main():
