@@ -31,7 +31,7 @@ def annotate_targets(
     bgr: np.ndarray, targets: Sequence[TargetReport], trail: Sequence[Point] = ()
 ) -> np.ndarray:
     """A copy of the image. The trail and the caption are the selected target's."""
-    canvas, thickness = bgr.copy(), max(round(len(bgr) / 270), 1)
+    canvas, thickness = bgr.copy(), max(round(len(bgr) / 250), 1)
     # The important ones last, and so on top.
     for target in sorted(targets, key=lambda e: (e.selected, e.result.state == State.TRACKING)):
         box, colour = target.last_seen, colour_of(target.id)

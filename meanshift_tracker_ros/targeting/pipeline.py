@@ -150,6 +150,7 @@ class Pipeline:
 
     def start_in(self, frame: Frame, box: Box) -> int:
         """Start on a frame that is not in the history, and give the id; a `ValueError` refuses."""
+        self._exposure = frame.expose(self._exposure)
         if track := self._track_in(box, 0):
             self._tracks.choose(track)
             track.tracker.correct(frame, box)

@@ -4,7 +4,7 @@ import time
 from enum import Enum
 from typing import Any
 
-from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from rclpy.node import Node
 
 from ...imaging.frame import Frame
@@ -13,9 +13,9 @@ from ...tracking.result import IDLE, Result
 from ..support.complaints import MAX_LENGTH, Complaints
 from ..support.lean import steady_timer
 from ..support.matching import MatchingSubscription
+from ..support.status import REPORT_SECONDS, diagnostics_message
 from .silence import LOSS_CURE, explain_silence
 
-REPORT_SECONDS = 1.0
 # Discovery may take this long, and so may a slow camera's next frame.
 SILENT_SECONDS = 2.5
 # Any network drops a frame now and then. More than this many in a period is worth a warning.
@@ -109,16 +109,10 @@ class Health:
             "frames lost": self._lost,
             **{fault.value[0]: count for fault, count in self._counts.items()},
         }
-        status = DiagnosticStatus(
-            level=level,
-            name=f"{self._node.get_fully_qualified_name()[1:]}: tracking",
-            message=summary,
-            hardware_id=self._camera.topic if self._camera else "none",
-            values=[KeyValue(key=key, value=str(value)) for key, value in values.items()],
+        hardware = self._camera.topic if self._camera else "none"
+        self._publisher.publish(
+            diagnostics_message(self._node, "tracking", level, summary, hardware, values)
         )
-        report = DiagnosticArray(status=[status])
-        report.header.stamp = self._node.get_clock().now().to_msg()
-        self._publisher.publish(report)
         self._begin_period()
 
     def _verdict(self) -> tuple[bytes, str]:
