@@ -1,15 +1,16 @@
 """What a detector's messages do to the tracks: correct, resume, suspend and start them."""
 
+import heapq
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from ..imaging.box import Box, Point
+from ..imaging.frame import Frame
 from ..imaging.messages import NANOSECONDS
 from ..imaging.overlaps import overlap_table
-from ..tracking.result import State
-from .association import Identity, associate, class_names, stripe_colours
+from .association import ColouredDetection, Identity, associate, class_names, with_colours
 from .frame_buffer import FrameBuffer, PastFrame
 from .requests import Detection, DetectionsRequest
 from .track import Track
@@ -19,6 +20,8 @@ from .track_set import SAME_OBJECT_IOU, TrackSet
 MISSES_FORGIVEN = 2
 # Recognition is slow, so in a crowd only this many of the most alike get it.
 MAX_EXAMINED = 4
+# People come and go, so one whom the user did not choose must also have these colours.
+MIN_SIMILARITY = 0.7
 # An older detection's object may have left. Frames count too, for cameras without stamps.
 MAX_AGE, MAX_AGE_FRAMES = NANOSECONDS, 60
 
@@ -39,17 +42,16 @@ class DetectorInput:
     def hear(self, request: DetectionsRequest) -> None:
         """Act on one message; refuses one outside the history, and new targets without room."""
         past, settings = self._frames.at(request.stamp), self._frames.settings
-        found = [
-            each
+        usable = (
+            each._replace(box=each.box.intersection(past.frame.bounds))
             for each in request.detections
-            if each.score >= settings.min_score
-            and all(map(math.isfinite, each.box))
-            and each.box.intersection(past.frame.bounds).area > 0
-        ]
+            if each.score >= settings.min_score and all(map(math.isfinite, each.box))
+        )
+        found = [each for each in usable if each.box.area > 0]
         self._latest, self._heard_at = DetectionsRequest((*found,), past.stamp), self._frames.count
         known = {name for each in self._tracks for name in class_names(each.identity.classes)}
         relevant = [e for e in found if self._is_wanted(e) or known & class_names(e.classes)]
-        unclaimed = self._serve(relevant, past, request.stamp)
+        unclaimed = self._serve(with_colours(past.frame, relevant), past, request.stamp)
         self._tracks.part_duplicates()
         self._acquire([each for each in unclaimed if self._is_wanted(each)], past, request.stamp)
 
@@ -68,7 +70,9 @@ class DetectorInput:
         self._tracks.require_room()
         tracker.init(past.frame, detection.box)
         track = self._tracks.add(tracker, past.frame, past.number, chosen=chosen)
-        track.identity.observe(detection, track.identity.colours, past.number, 0.0)
+        track.identity.observe(
+            ColouredDetection(detection, track.identity.colours, 0.0), past.number
+        )
         track.catch_up(stamp)
         self.target_changed()
         return track
@@ -77,43 +81,39 @@ class DetectorInput:
         wanted = class_names(self._frames.settings.target_class.split(","))
         return not wanted or bool(wanted & class_names(detection.classes))
 
-    def _serve(self, found: list[Detection], past: PastFrame, stamp: int) -> list[Detection]:
+    def _serve(
+        self, found: list[ColouredDetection], past: PastFrame, stamp: int
+    ) -> list[Detection]:
         """Give each track its detection, or a miss. Returns the detections of no track."""
-        results = {track: then for track in self._tracks if (then := track.result_at(stamp))}
-        tracks = list(results)
-        known = [
-            (e.identity, r.box if r.state == State.TRACKING else None) for e, r in results.items()
-        ]
-        known += [(each, each.box) for each in self._distractors]
-        colours = [stripe_colours(past.frame, each.box) for each in found]
-        matches = associate(known, found, colours, past.number)
-        for row, track in enumerate(tracks):
-            if row not in matches and track.is_chosen and not track.is_tracking:
-                free = [i for i in range(len(found)) if i not in matches.values()]
-                if (index := _recognised(track, past, found, colours, free)) is not None:
-                    matches[row] = index
-        hidden = _hidden_shares([each.box for each in found])
+        tracks = [each for each in self._tracks if each.result_at(stamp)]
+        known = [(each.identity, each.tracked_box_at(stamp)) for each in tracks]
+        known += [(each, None) for each in self._distractors]
+        matches = associate(known, found, past.number)
+        matches |= _recognised(tracks, found, matches, past.frame)
         for row, (identity, _) in enumerate(known):
-            if (index := matches.get(row)) is not None:
-                identity.observe(found[index], colours[index], past.number, hidden[index])
+            if row in matches:
+                identity.observe(found[matches[row]], past.number)
             elif identity.is_detected:
                 identity.misses += 1
         for row, track in enumerate(tracks):
             if row in matches:
-                track.correct(found[matches[row]].box, stamp)
+                track.correct(track.identity.box, stamp)
             elif self._is_unsupported(track):
                 track.suspend()
+        self._note_distractors(_without(found, matches.values()), tracks, past.number)
+        claimed = (index for row, index in matches.items() if row < len(tracks))
+        return [each.detection for each in _without(found, claimed)]
+
+    def _note_distractors(
+        self, unknown: list[ColouredDetection], tracks: list[Track], time: int
+    ) -> None:
         self._distractors = [each for each in self._distractors if not each.misses]
-        # While a target is missing, an unknown detection may be that target.
-        if any(e.identity.is_detected for e in tracks) and not any(
-            e.identity.misses for e in tracks
-        ):
-            for index in sorted(set(range(len(found))) - set(matches.values())):
-                identity = Identity(found[index].box, colours[index], past.number)
-                identity.observe(found[index], colours[index], past.number, 0.0)
-                self._distractors.append(identity)
-        taken = {index for row, index in matches.items() if row < len(tracks)}
-        return [each for index, each in enumerate(found) if index not in taken]
+        detected = [each.identity for each in tracks if each.identity.is_detected]
+        # While a target is missing, an unknown object may be that target.
+        if detected and not any(each.misses for each in detected):
+            for each in unknown:
+                self._distractors.append(Identity(each.detection.box, each.colours, time))
+                self._distractors[-1].observe(each, time)
 
     def _is_unsupported(self, track: Track) -> bool:
         identity, settings = track.identity, self._frames.settings
@@ -134,13 +134,8 @@ class DetectorInput:
             if not busy and (mode == "always" or self._may_acquire_once):
                 self.start(unclaimed[0], stamp, chosen=False)
             return
-        results = ((track, track.result_at(stamp)) for track in tracks)
-        held = [
-            then.box if then else track.identity.box
-            for track, then in results
-            if track.is_tracking
-            or (then and then.state == State.TRACKING and not track.identity.misses)
-        ]
+        # A track that began after that frame has no box in it, and its first one stands in.
+        held = [e.tracked_box_at(stamp) or e.identity.box for e in tracks if e.is_tracking]
         boxes = [each.box for each in unclaimed]
         repeats = np.tril(overlap_table(boxes, boxes), -1).max(axis=1)
         overlap = np.maximum(repeats, overlap_table(boxes, held).max(axis=1, initial=0))
@@ -150,25 +145,36 @@ class DetectorInput:
 
 
 def _recognised(
-    track: Track,
-    past: PastFrame,
-    found: Sequence[Detection],
-    colours: Sequence[np.ndarray],
-    free: Sequence[int],
-) -> int | None:
-    """The index of the free detection that the lost track's own tracker knows, if there is one."""
-    classes = class_names(track.identity.classes)
-    alike = [i for i in free if not classes or classes & class_names(found[i].classes)]
-    alike.sort(key=lambda index: -float(track.identity.colours @ colours[index]))
-    known = (i for i in alike[:MAX_EXAMINED] if track.tracker.recognises(past.frame, found[i].box))
-    return next(known, None)
+    tracks: Sequence[Track],
+    found: Sequence[ColouredDetection],
+    matches: dict[int, int],
+    frame: Frame,
+) -> dict[int, int]:
+    """More matches: left-over detections, anywhere, that a lost target's own tracker knows."""
+    free = sorted(set(range(len(found))) - set(matches.values()))
+    pairs = [
+        (track.is_chosen, float(track.identity.colours @ found[index].colours), row, index)
+        for row, track in enumerate(tracks)
+        if row not in matches and not track.is_tracking
+        for index in free
+        if track.identity.agrees_with(found[index].detection.classes)
+    ]
+    more: dict[int, int] = {}
+    for is_chosen, similarity, row, index in heapq.nlargest(MAX_EXAMINED, pairs):
+        is_open = row not in more and index not in more.values()
+        is_alike = is_chosen or similarity >= MIN_SIMILARITY
+        if (
+            is_open
+            and is_alike
+            and tracks[row].tracker.recognises(frame, found[index].detection.box)
+        ):
+            more[row] = index
+    return more
 
 
-def _hidden_shares(boxes: Sequence[Box]) -> np.ndarray:
-    """Roughly how much of each box the others cover."""
-    overlap = overlap_table(boxes, boxes)
-    np.fill_diagonal(overlap, 0)
-    return np.minimum(2 * overlap.sum(axis=1), 1)
+def _without(found: Sequence[ColouredDetection], indices: Iterable[int]) -> list[ColouredDetection]:
+    taken = set(indices)
+    return [each for index, each in enumerate(found) if index not in taken]
 
 
 def _prominence(box: Box, view: Box) -> float:

@@ -9,7 +9,7 @@ from ..imaging.box import Box, Point, box_in_pixels
 from ..imaging.exposure import Exposure
 from ..imaging.frame import Frame
 from ..imaging.messages import NANOSECONDS
-from ..tracking.result import IDLE, Result, State
+from ..tracking.result import IDLE, Result
 from ..tracking.settings import TrackerSettings
 from ..tracking.tracker import Tracker, visible_part
 from .click import box_at
@@ -245,5 +245,4 @@ class Pipeline:
     def _tracked_boxes(self, stamp: int) -> dict[Track, Box]:
         """None with room for one target, which each new choice replaces."""
         tracks = () if self._tracks.is_single else self._tracks
-        results = {track: track.result_at(stamp) for track in tracks}
-        return {e: then.box for e, then in results.items() if then and then.state == State.TRACKING}
+        return {each: box for each in tracks if (box := each.tracked_box_at(stamp))}

@@ -44,6 +44,10 @@ class Track:
         """What was known of the target then; None before it was chosen."""
         return self.trajectory.at(stamp) if stamp else self.result
 
+    def tracked_box_at(self, stamp: int) -> Box | None:
+        then = self.result_at(stamp)
+        return then.box if then and then.state == State.TRACKING else None
+
     def update(self, latest: PastFrame) -> None:
         if self._suspended:
             confidence = self.tracker.confidence_at(latest.frame, self._suspended.box)
@@ -54,13 +58,12 @@ class Track:
 
     def correct(self, box: Box, stamp: int) -> None:
         """The target was in `box` in that frame."""
-        then, latest = self.result_at(stamp), self._frames.at(0)
-        held = self.is_tracking and then is not None and then.state == State.TRACKING
-        if then and held and then.box.iou(box) >= CLOSE_IOU:
-            moved = carried(self.result.box, then.box, box)
+        then, latest = self.tracked_box_at(stamp), self._frames.at(0)
+        if then and self.is_tracking and then.iou(box) >= CLOSE_IOU:
+            moved = carried(self.result.box, then, box)
             if moved.intersection(latest.frame.bounds).area > 0:
                 self.tracker.correct(latest.frame, moved)
-                self.trajectory.correct(then.box, box, stamp or latest.stamp)
+                self.trajectory.correct(then, box, stamp or latest.stamp)
                 self.record(latest.stamp)
         else:
             self.tracker.correct(self._frames.at(stamp).frame, box)
