@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import cv2
 import numpy as np
 
+from ..imaging.encodings import RawImage
 from ..imaging.frame import check_size
 
 # A format number and two quantisation constants, then the PNG's signature and its size.
@@ -43,15 +44,10 @@ def depth_from_message(message: Any) -> DepthImage:
     if hasattr(message, "format"):
         return _decompress(message.format, message.data)
     kind, to_metres = _encoding(message.encoding)
-    dtype = np.dtype((">" if message.is_bigendian else "<") + kind)
-    width, height, step = message.width, message.height, message.step
-    check_size(width, height)
-    if step < width * dtype.itemsize or len(message.data) < step * height:
-        raise ValueError(
-            f"{len(message.data)} bytes with step {step} hold no {width}x{height} depth image"
-        )
-    strides = step, dtype.itemsize
-    return DepthImage(np.ndarray((height, width), dtype, message.data, 0, strides), to_metres)
+    check_size(message.width, message.height)
+    layout = message.width, message.height, message.encoding, message.step
+    raw = RawImage(np.frombuffer(message.data, np.uint8), *layout, bool(message.is_bigendian))
+    return DepthImage(raw.rows(kind, 1), to_metres)
 
 
 def _encoding(name: str) -> tuple[str, Callable[[np.ndarray], np.ndarray]]:

@@ -40,7 +40,8 @@ def test_padded_big_endian_rows():
     [
         ("16UC1", {"encoding": "rgb8"}, "not 'rgb8'"),
         ("16UC1", {"data": bytes(10)}, "10 bytes"),
-        ("16UC1", {"step": 320}, "step 320"),
+        ("16UC1", {"step": 320}, "step is 320"),
+        ("16UC1", {"width": 300, "step": 600}, "step, size or encoding is wrong"),
         (PNG, {"format": "16UC1; compressedDepth rvl", "data": bytes(99)}, "set the format to png"),
         (PNG, {"data": b""}, "no PNG"),
     ],
