@@ -41,6 +41,7 @@ THERMAL = deep(grey, 29300, 6)  # 20 to 35 C in hundredths of a kelvin
 CAMERAS = {
     "12-bit colour": (colour, deep(colour, 0, 16)),
     "12-bit grey": (grey, deep(grey, 0, 16)),
+    "16-bit grey": (grey, deep(grey, 0, 257)),
     "Thermal, radiometric": (grey, THERMAL),
     "Thermal, raw counts": (grey, deep(grey, 7000, 2)),
     "Thermal, a stove enters": (with_stove(grey, 255), with_stove(THERMAL, 52000)),

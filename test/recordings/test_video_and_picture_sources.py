@@ -146,6 +146,16 @@ def test_a_folder_of_thermal_pictures_keeps_its_levels(tmp_path):
     assert np.array_equal(before, after)
 
 
+def test_a_thermal_video_has_its_16_bits_or_a_warning_that_opencv_lacks_them(tmp_path):
+    room = picture(0)[..., 2].astype("<u2") * 5 + 29000
+    header = b"YUV4MPEG2 W160 H120 F25:1 Cmono16\n"
+    (tmp_path / "clip.y4m").write_bytes(header + (b"FRAME\n" + room.tobytes()) * 3)
+    frames, warnings = read(tmp_path / "clip.y4m")
+    is_full = np.ptp(frames[0].frame.bgr()) > 200
+    assert is_full != any("only the top 8" in each for each in warnings)
+    assert is_full or cv2.__version__.startswith("4.")
+
+
 @pytest.mark.parametrize(("rate", "stamp", "warned"), [("25", 40e6, 0), ("fast", 33333333, 1)])
 def test_a_motchallenge_sequence_has_the_rate_that_it_states(rate, stamp, warned, tmp_path):
     (write_sequence(tmp_path) / "img").rename(tmp_path / "img1")

@@ -36,9 +36,7 @@ class Video(Recording):
         self._presentation = presentation_of(path)
         capture = self._open()
         own_fps, frames = capture.get(cv2.CAP_PROP_FPS), capture.get(cv2.CAP_PROP_FRAME_COUNT)
-        self._pixels = capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(
-            cv2.CAP_PROP_FRAME_HEIGHT
-        )
+        self._area = capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
         capture.release()
         self._period = NANOSECONDS / (own_fps if own_fps > 0 else DEFAULT_FPS)
         self._given_period = NANOSECONDS / fps if fps else None
@@ -60,12 +58,13 @@ class Video(Recording):
         """Each frame's time and pixels, which are None if it is lost."""
         capture, now, failures, reads = self._open(), -self._period, 0, 0
         listed = (self.frame_count or 0) if self._presentation.counts_frames else 0
+        listed = min(listed, self.path.stat().st_size)  # a corrupt count may be billions
         while failures < FAILED_READS_AT_END or reads < listed:
             read, pixels = capture.read()
             reads += 1
             if not read:
                 if reads <= (self.frame_count or 1):
-                    check_room_for_codec(self._pixels)
+                    check_room_for_codec(self._area)
                 failures += 1
                 continue
             own = capture.get(cv2.CAP_PROP_POS_MSEC) * 1e6
