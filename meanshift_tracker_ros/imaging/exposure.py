@@ -18,17 +18,17 @@ import numpy as np
 _OUTLIER_RANGES, _OUTLIER_COUNTS = 6, 2048
 _TRIMMED_SHARE = 0.001
 _HEADROOM = 0.1  # of the scene's range, at each end
-_LEAST_SPAN = 255  # a narrower one would only amplify noise
+_LEAST_SPAN = 256  # a narrower one would only amplify noise
 _WELL_FILLED = 0.4  # a scene that spans this much of its bit depth is not stretched
 # The levels drift when they clip this share of the scene, or it spans less than this of them.
 _MOST_CLIPPED, _LEAST_FILLED = 0.01, 0.25
-_DRIFT = 2 / 255  # of the span, in a frame
+_DRIFT = 2 / 256  # of the span, in a frame
 # They are replaced when they show less of a frame than this, until they show half again.
 _LEAST_SHOWN, _SHOWN_AGAIN = 0.1, 0.5
 
 
 class Levels(NamedTuple):
-    """The methods take a sorted sample of a frame's values."""
+    """The range that is cut into 256 grey levels. `values` and `scene` are sorted samples."""
 
     black: float
     white: float
@@ -37,7 +37,7 @@ class Levels(NamedTuple):
     def fitted_to(cls, scene: np.ndarray) -> Levels:
         trimmed = int(len(scene) * _TRIMMED_SHARE)
         low, high = int(scene[trimmed]), int(scene[-1 - trimmed])
-        full_scale = 2 ** max(2 * math.ceil(high.bit_length() / 2), 8) - 1
+        full_scale = 2 ** max(2 * math.ceil(high.bit_length() / 2), 8)
         if low >= 0 and (high - low >= _WELL_FILLED * full_scale or full_scale == _LEAST_SPAN):
             return cls(0, full_scale)
         span = max((high - low) * (1 + 2 * _HEADROOM), _LEAST_SPAN)
@@ -62,9 +62,11 @@ class Levels(NamedTuple):
         return Levels(black, white)
 
     def to_8_bits(self, pixels: np.ndarray) -> np.ndarray:
-        gain = 255 / self.span
+        gain = 256 / self.span
+        # Rounds down, so that a whole bit depth just loses its low bits.
+        offset = gain * (0.5 - self.black) - 0.5
         # convertScaleAbs would mirror what lies below black.
-        return cv2.addWeighted(pixels, gain, pixels, 0, -gain * self.black, dtype=cv2.CV_8U)
+        return cv2.addWeighted(pixels, gain, pixels, 0, offset, dtype=cv2.CV_8U)
 
 
 class Exposure(NamedTuple):

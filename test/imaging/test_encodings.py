@@ -76,10 +76,10 @@ def test_the_tracker_follows_in_each_encoding(encoding):
     assert results[-1].box.iou(box_of(14)) > 0.6
 
 
-@pytest.mark.parametrize("bits", [10, 12, 14])
-def test_a_sensor_that_fills_only_the_low_bits_is_not_black(bits):
+@pytest.mark.parametrize("bits", [8, 10, 12, 14, 16])
+def test_a_sensor_that_fills_its_bits_gives_exactly_its_top_8(bits):
     frame = frame_from_message(encode(SMOOTH, "mono16", bits=bits))
-    assert cv2.absdiff(frame.bgr(), seen_by("mono16", SMOOTH)).max() <= 1
+    assert np.array_equal(frame.bgr(), seen_by("mono16", SMOOTH))
 
 
 @pytest.mark.parametrize(

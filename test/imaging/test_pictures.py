@@ -46,7 +46,7 @@ def test_a_png_is_exact(stored):
 @pytest.mark.parametrize("picture", [PICTURE, np.dstack([PICTURE[..., 2]])], ids=["bgr", "grey"])
 def test_a_twelve_bit_picture_is_not_black(picture, suffix):
     decoded = decode(encoded(suffix, picture.astype(np.uint16) * 16)).bgr()
-    assert np.abs(decoded.astype(int) - picture).max() <= 1
+    assert (decoded == picture).all()
 
 
 def test_a_png_may_hold_any_amount_of_text():
