@@ -165,6 +165,20 @@ def test_cvats_keyframes_are_interpolated_and_a_turned_box_is_bounded(tmp_path):
     assert labels == {frame: Box(frame, 20, 30, 40) for frame in range(5)}
 
 
+@pytest.mark.parametrize(
+    "shape",
+    [
+        '<mask rle="0, 1200" left="5" top="20" width="30" height="40"/>',
+        '<ellipse cx="20" cy="40" rx="20" ry="15" rotation="90"/>',
+        '<polygon points="5,20;35,30;10,60"/>',
+    ],
+)
+def test_cvats_other_shapes_give_their_bounds(shape, tmp_path):
+    assert cvat_labels(tmp_path, f'<image id="2">{shape}</image>')[2] == pytest.approx(
+        (5, 20, 30, 40)
+    )
+
+
 @pytest.mark.parametrize("for_video", [True, False])
 def test_shapes_drawn_on_a_few_frames_in_cvat_are_sparse_labels(for_video, tmp_path):
     def shape(frame):
@@ -178,12 +192,12 @@ def test_shapes_drawn_on_a_few_frames_in_cvat_are_sparse_labels(for_video, tmp_p
 @pytest.mark.parametrize(
     "files",
     [
-        {"annotations.xml": f"<annotations><track>{cvat_box(0)}</track></annotations>"},
-        {"gt/gt.txt": "1,1,0,20,30,40,1,2,1.0\n", "gt/labels.txt": "dog\ncat\n"},
+        {"annotations.xml": f"<annotations><track label='cat'>{cvat_box(0)}</track></annotations>"},
+        {"gt/gt.txt": "1,1,0,20,30,40,1,2,1.0\n", "gt/labels.txt": "dog\ncat \n"},
     ],
 )
 def test_a_download_from_cvat_is_read_as_it_is(files, tmp_path):
     with zipfile.ZipFile(write_sequence(tmp_path) / "job.zip", "w") as archive:
         for name, text in files.items():
             archive.writestr(name, text)
-    assert labels_of(tmp_path, source=archive.filename)[0] == Box(0, 20, 30, 40)
+    assert labels_of(tmp_path, source=archive.filename, object_id="cat")[0] == Box(0, 20, 30, 40)

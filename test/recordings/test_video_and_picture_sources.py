@@ -156,6 +156,12 @@ def test_a_thermal_video_has_its_16_bits_or_a_warning_that_opencv_lacks_them(tmp
     assert is_full or cv2.__version__.startswith("4.")
 
 
+def test_a_video_of_16_bit_colour_gets_a_warning_with_the_cure(tmp_path):
+    header = b"YUV4MPEG2 W16 H12 F25:1 C444p16\n"
+    (tmp_path / "clip.y4m").write_bytes(header + (b"FRAME\n" + bytes(16 * 12 * 6)) * 3)
+    assert "save its frames as PNG" in read(tmp_path / "clip.y4m")[1][0]
+
+
 @pytest.mark.parametrize(("rate", "stamp", "warned"), [("25", 40e6, 0), ("fast", 33333333, 1)])
 def test_a_motchallenge_sequence_has_the_rate_that_it_states(rate, stamp, warned, tmp_path):
     (write_sequence(tmp_path) / "img").rename(tmp_path / "img1")
@@ -197,6 +203,11 @@ def test_recordings_of_all_kinds_are_found_below_a_folder(tmp_path):
     cv2.imwrite(str(tmp_path / "overview.png"), picture(0))
     assert find_recordings(tmp_path) == expected
     assert [find_recordings(each) for each in expected] == [[each] for each in expected]
+    with open_recording(tmp_path / "day 2") as only_one:
+        assert only_one.path == expected[1]
+    (tmp_path / "overview.png").unlink()
+    with pytest.raises(ValueError, match="folder of recordings; name one: bag, "):
+        open_recording(tmp_path)
 
 
 @pytest.mark.parametrize("suffix", CODECS)

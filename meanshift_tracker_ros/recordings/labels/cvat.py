@@ -1,6 +1,6 @@
 """CVAT's XML 1.1, "for video" and "for images". Frames and pixels count from 0.
 
-The format is at https://docs.cvat.ai/docs/manual/advanced/xml_format/.
+The format is at https://docs.cvat.ai/docs/dataset_management/formats/format-cvat/.
 """
 
 import math
@@ -18,7 +18,7 @@ from .boxes import MAX_FRAMES, Labels, Objects
 
 OPENING = '<?xml version="1.0" encoding="utf-8"?>\n<annotations>\n  <version>1.1</version>\n'
 CLOSING = "</annotations>\n"
-_SHAPES = "box", "polygon"
+_SHAPES = "box", "polygon", "ellipse", "mask"
 
 
 def track_element(
@@ -114,10 +114,18 @@ def _bounds(shape: Element) -> Box:
     if shape.tag == "polygon":
         numbers = [float(each) for each in re.split("[,;]", shape.get("points", ""))]
         return Box.bounding(zip(numbers[::2], numbers[1::2], strict=False))
+    if shape.tag == "mask":
+        return Box(*(_number(shape, name) for name in ("left", "top", "width", "height")))
+    turn = math.radians(_number(shape, "rotation")) if "rotation" in shape.attrib else 0.0
+    cos, sin = abs(math.cos(turn)), abs(math.sin(turn))
+    if shape.tag == "ellipse":
+        x, y, a, b = (_number(shape, name) for name in ("cx", "cy", "rx", "ry"))
+        return Box.around(
+            (x, y), 2 * math.hypot(a * cos, b * sin), 2 * math.hypot(a * sin, b * cos)
+        )
     x, y, right, bottom = (_number(shape, name) for name in ("xtl", "ytl", "xbr", "ybr"))
     box = Box(x, y, right - x, bottom - y)
-    if turn := "rotation" in shape.attrib and math.radians(_number(shape, "rotation")):
-        cos, sin = abs(math.cos(turn)), abs(math.sin(turn))
+    if turn:
         return Box.around(box.centre, box.w * cos + box.h * sin, box.w * sin + box.h * cos)
     return box
 

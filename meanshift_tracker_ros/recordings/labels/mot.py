@@ -39,7 +39,8 @@ def is_mot(text: str) -> bool:
 def class_names(path: Any) -> list[str]:
     """CVAT writes them beside its gt.txt, which may be a `zipfile.Path`."""
     names = path.parent / "labels.txt"
-    return read_text(names).splitlines() if path.name == "gt.txt" and names.is_file() else []
+    text = read_text(names) if path.name == "gt.txt" and names.is_file() else ""
+    return [name.strip() for name in text.splitlines()]
 
 
 def parse(text: str, origin: int = 1, names: Sequence[str] = ()) -> Objects:

@@ -47,7 +47,9 @@ def open_recording(
         return video.Video(path, fps, warn)
     if files := pictures_in(path):
         return ImageFolder(path, files, fps, warn)
-    if inside := _recordings_inside(path):
+    if len(inside := _recordings_inside(path)) == 1:
+        return open_recording(inside[0], topic, fps=fps, warn=warn)
+    if inside:
         raise ValueError(f"{path} is a folder of recordings; name one: {_names(inside)}")
     raise ValueError(f"{path} holds no bag and no pictures")
 

@@ -19,7 +19,9 @@ SUFFIXES = {".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".
 # OpenCV answers alike for a corrupt frame and for the end; this many in a row are the end.
 FAILED_READS_AT_END = 30
 _COUNT_SLACK = 1.5  # frames by which a count may be off through rounding
-_GREY_16 = int.from_bytes(b"Y1\0\x10", "little")  # FFmpeg's tag for what thermal cameras record
+# FFmpeg's tags for 16-bit pixels, which are reversed if big-endian. OpenCV can keep only grey's.
+_GREY_16 = b"Y1\0\x10"
+_DEEP_TAGS = {_GREY_16, b"G3\0\x10", b"Y3\0\x10", b"RGB0", b"BGR0"}
 # By whether x and y are reversed.
 _FLIPS = {(True, False): 1, (False, True): 0, (True, True): -1}
 
@@ -102,8 +104,9 @@ class Video(Recording):
             raise self._refusal()
         # OpenCV ignores mirrors, and its releases turn different ways.
         capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 0)
-        is_deep = capture.get(cv2.CAP_PROP_CODEC_PIXEL_FORMAT) == _GREY_16
-        if is_deep and not capture.set(cv2.CAP_PROP_CONVERT_RGB, 0):
+        tag = (int(capture.get(cv2.CAP_PROP_CODEC_PIXEL_FORMAT)) % 2**32).to_bytes(4, "little")
+        is_kept = tag == _GREY_16 and capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
+        if not is_kept and _DEEP_TAGS & {tag, tag[::-1]}:
             self.warn_once(
                 f"OpenCV {cv2.__version__} reads only the top 8 of the 16 bits of {self.path}: "
                 "for all, save its frames as PNG (ffmpeg -i VIDEO %06d.png)"
