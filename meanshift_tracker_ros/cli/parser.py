@@ -10,6 +10,7 @@ from io import TextIOWrapper
 from typing import Any, NoReturn
 
 from ..imaging.memory import OUT_OF_MEMORY, is_out_of_memory, load_numpy
+from .support.outputs import discard_standard_output
 
 COMMANDS = "demo", "track", "evaluate", "convert", "explain", "segment"
 MISTAKE = 2
@@ -49,8 +50,7 @@ def run_command(argv: Sequence[str]) -> int:
         load_numpy()  # left to OpenCV, Ctrl-C during it would print "pip install numpy"
         return int(arguments.run(arguments))
     except BrokenPipeError:
-        # The reader, such as `head`, has enough; Python must not flush to it at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard_standard_output()
         return 0
     except Exception as error:
         if not (isinstance(error, ValueError | OSError) or is_out_of_memory(error)):

@@ -134,6 +134,15 @@ def test_min_auc_sets_the_exit_code(command, tmp_path, minimum, code):
     assert command("evaluate", write_sequence(tmp_path / "walk"), "--min-auc", minimum).code == code
 
 
+def test_a_reader_that_leaves_early_costs_no_file_and_no_verdict(tmp_path):
+    arguments = write_sequence(tmp_path / "walk"), "--json", tmp_path / "out.json", "--min-auc", 1
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer) as pipe:
+        assert finished(spawn("evaluate", *arguments, stdout=pipe)).code == 1
+    assert json.loads((tmp_path / "out.json").read_text())["mean"]
+
+
 def test_without_truth_the_report_shows_lost_spells_and_min_auc_cannot_pass(evaluate, tmp_path):
     target = footage.region("/meanshift_tracker/target", 1, true_box(0))
     bag = write_bag(tmp_path / "bag", [target, *images(hidden=range(10, 13))])

@@ -19,7 +19,14 @@ from ..support.options import (
     number_from,
     warn,
 )
-from ..support.outputs import STANDARD_OUTPUT, add_force, check_outputs, output_path, staged
+from ..support.outputs import (
+    STANDARD_OUTPUT,
+    add_force,
+    check_outputs,
+    discard_standard_output,
+    output_path,
+    staged,
+)
 from ..support.progress import Interruption
 
 if TYPE_CHECKING:
@@ -96,7 +103,11 @@ def run(arguments: argparse.Namespace) -> int:
             print(f"meanshift-tracker: {each.plan.name}: {each.error}", file=sys.stderr)
     if any(each.scores for each in assessments):
         piped = STANDARD_OUTPUT in (arguments.json, arguments.html)
-        print(summary.as_text(assessments), file=sys.stderr if piped else sys.stdout, flush=True)
+        table = summary.as_text(assessments)
+        try:
+            print(table, file=sys.stderr if piped else sys.stdout, flush=True)
+        except BrokenPipeError:  # the files and the verdict are still due
+            discard_standard_output()
         if arguments.json:
             _write(arguments.json, summary.as_json(assessments), interruption.asked)
         if arguments.html:

@@ -95,6 +95,11 @@ def staged(output: Path, is_partial: Callable[[], bool] = lambda: False) -> Iter
         draft.replace(output)
 
 
+def discard_standard_output() -> None:
+    """Once its reader, such as `head`, has enough. Python must not flush to it at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def free_name(path: Path, tag: str) -> Path:
     """`path` with `tag` before its suffix and, if that is taken, a number: `a.partial_2.csv`."""
     names = (f"{path.stem}{tag}{f'_{copy}' if copy > 1 else ''}{path.suffix}" for copy in count(1))
