@@ -18,7 +18,7 @@ _PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 
 def _from_millimetres(values: np.ndarray) -> np.ndarray:
     # Drivers saturate where they mean "too far".
-    return np.where(values == 0xFFFF, 0, values / 1000)
+    return np.asarray(values * (values < 0xFFFF) / 1000)
 
 
 _ENCODINGS: dict[str, tuple[str, Callable[[np.ndarray], np.ndarray]]] = {
@@ -32,11 +32,19 @@ class DepthImage(NamedTuple):
     values: np.ndarray
     to_metres: Callable[[np.ndarray], np.ndarray] = _from_millimetres
 
-    def sample(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        """Metres on a grid, with NaN wherever the camera measured nothing."""
+    def sample(self, pixels: np.ndarray) -> np.ndarray:
+        """Metres at a grid of int16 (x, y) pairs, with NaN wherever the camera measured nothing."""
+        values = cv2.remap(self.values, pixels, None, cv2.INTER_NEAREST).astype(np.float32)
         with np.errstate(all="ignore"):
-            metres = self.to_metres(self.values[rows].take(columns, 1).astype(np.float32))
-        return np.where(np.isfinite(metres) & (metres > 0), metres, np.float32(np.nan))
+            metres = np.maximum(self.to_metres(values), 0)
+            return np.asarray(metres * (metres / metres))  # 0 and infinity become NaN
+
+
+def grid(columns: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """The pixels where they cross, for `DepthImage.sample`."""
+    pixels = np.empty((len(rows), len(columns), 2), np.int16)
+    pixels[..., 0], pixels[..., 1] = columns, rows[:, None]
+    return pixels
 
 
 def depth_from_message(message: Any) -> DepthImage:

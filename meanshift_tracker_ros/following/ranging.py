@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from ..imaging.box import Box
-from .depth import DepthImage
+from .depth import DepthImage, grid
 from .lens import Lens, Vector
 
 SUBSTANTIAL = 0.12  # share of a box that a thing must fill
@@ -82,9 +82,9 @@ def _samples(box: Box, lens: Lens, image: DepthImage) -> tuple[np.ndarray, np.nd
     """Depths in the box, and in a strip as wide on either side."""
     (height, width), (colour_width, colour_height) = image.values.shape, lens.size
     box = box.intersection(lens.bounds).rescaled(width / colour_width, height / colour_height)
-    rows = (box.y + box.h * _CENTRED).astype(int)
+    rows = box.y + box.h * _CENTRED
     columns = box.x + box.w * np.concatenate([_CENTRED, _FLANKS])
-    metres = image.sample(rows, columns[(columns >= 0) & (columns < width)].astype(int))
+    metres = image.sample(grid(columns[(columns >= 0) & (columns < width)], rows))
     return metres[:, :_SAMPLES], metres[:, _SAMPLES:]
 
 

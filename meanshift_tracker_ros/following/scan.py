@@ -9,7 +9,10 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
+import cv2
 import numpy as np
+
+from .floor import HIGH_CAMERA
 
 REACH = 6.0  # metres
 _SECTORS, _BANDS = 180, 128  # of the view: all around, and from below to above
@@ -31,12 +34,13 @@ class Scan(NamedTuple):
         """From 3 x N level points. What is between the heights `floor` and `top` is an obstacle."""
         x, y, z = points
         ranges = np.maximum(np.sqrt(x * x + y * y), 1e-3)
-        sectors, slopes = _sector(np.arctan2(y, x)), z / ranges
+        sectors, slopes = _sector(cv2.phase(-x, -y).ravel()), z / ranges
         measured = np.zeros(_SECTORS * _BANDS, bool)
         measured[sectors * _BANDS + _band(slopes)] = True
         solid = (z < top) & (ranges < REACH)
-        if floor is not None:
-            solid &= z > floor + 0.04 + 0.02 * ranges  # depth and the floor's fit worsen with range
+        if floor is None:  # too little of it shows, but it is no higher than the lowest point
+            floor = min(z[solid].min(initial=0), -HIGH_CAMERA)
+        solid &= z > floor + 0.04 + 0.02 * ranges  # depth and the floor's fit worsen with range
         chosen = np.flatnonzero(solid)
         nearest, low, high = _nearest_things(sectors[chosen], ranges[chosen], z[chosen])
         taken = np.flatnonzero(nearest < REACH)
@@ -56,7 +60,7 @@ class Scan(NamedTuple):
 
     def shows(self, places: np.ndarray, probes: np.ndarray) -> np.ndarray:
         """Whether a thing at each place would be in this scan: in view, in range and uncovered."""
-        ranges, sectors = np.maximum(np.abs(places), 1e-3), _sector(np.angle(places))
+        ranges, sectors = np.maximum(np.abs(places), 1e-3), _sector(np.angle(places) + math.pi)
         cells = sectors * _BANDS + _band(probes / ranges)
         in_view = self.measured[cells - 1] & self.measured[cells] & self.measured[cells + 1]
         return np.asarray(in_view & (ranges < self.nearest[sectors] + _DEPTH))
@@ -81,7 +85,8 @@ def _nearest_things(
 
 
 def _sector(angles: np.ndarray) -> np.ndarray:
-    return np.asarray(((angles + math.pi) * (_SECTORS / math.tau - 1e-4)).astype(np.intp))
+    """For angles anticlockwise from straight behind."""
+    return np.asarray((angles * (_SECTORS / math.tau - 1e-4)).astype(np.intp))
 
 
 def _band(slopes: np.ndarray) -> np.ndarray:

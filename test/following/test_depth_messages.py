@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from meanshift_tracker_ros.following.depth import depth_from_message
+from meanshift_tracker_ros.following.depth import depth_from_message, grid
 
 from support.ranging import depth_fields, legs
 
@@ -14,7 +14,7 @@ PNG = "16UC1; compressedDepth"
 
 def metres_in(**fields):
     image = depth_from_message(SimpleNamespace(**fields))
-    return image.sample(*map(np.arange, image.values.shape))
+    return image.sample(grid(*map(np.arange, image.values.shape[::-1])))
 
 
 @pytest.mark.parametrize("encoding", ["16UC1", "32FC1", PNG, "32FC1; compressedDepth png"])

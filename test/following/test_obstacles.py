@@ -12,6 +12,7 @@ from meanshift_tracker_ros.following.odometry import BasePose
 from meanshift_tracker_ros.following.settings import FollowerSettings
 
 LENS = Lens.from_field_of_view((224, 168), 70)
+NARROW = Lens(LENS.size, (163, 219), LENS.centre)  # 69 by 42 degrees, as a 16:9 camera
 PIXELS = np.stack(np.meshgrid(np.arange(224), np.arange(168)), -1).reshape(-1, 2) + 0.5
 SHORT = 0.25 + 0.3  # the default robot's radius, and the clearance
 # Blocks, as their least and greatest corners.
@@ -19,21 +20,22 @@ WALL = (12, -20, 0), (13, 20, 9)
 PERSON = (2, -0.2, 0), (2.3, 0.2, 1.7)
 BOX = (2, -0.2, 0), (2.3, 0.2, 0.15)
 POLE = (2, 0.1, 0), (2.04, 0.14, 1)
+CORRIDOR = ((-5, -2, 0), (12, -0.75, 2.5)), ((-5, 0.75, 0), (12, 2, 2.5))
 TABLE_TOP = (2, -0.5, 0.4), (3, 0.5, 0.46)
 
 
 class Robot:
     """Its depth has 1% noise, and nothing nearer than 0.4 m. Only `told` angles are parameters."""
 
-    def __init__(self, height=0.3, pitch=0.0, roll=0.0, told=False, **settings):
+    def __init__(self, height=0.3, pitch=0.0, roll=0.0, told=False, lens=LENS, **settings):
         angles = {"camera_pitch": pitch, "camera_roll": roll}
         self.settings = FollowerSettings(**settings, **(angles if told else {}))
         self.rotation = Mount.from_settings(FollowerSettings(**angles)).rotation
-        self.height, self.x, self.speckle = height, 0.0, 0.0
+        self.height, self.lens, self.x, self.speckle = height, lens, 0.0, 0.0
         self.obstacles, self.rng = Obstacles(), np.random.default_rng(0)
 
     def room(self, *blocks):
-        rays = LENS.directions(PIXELS)
+        rays = self.lens.directions(PIXELS)
         rays = rays / rays[:, 2:] @ self.rotation.T + 1e-9
         eye = np.array([self.x + self.settings.camera_x, 0, self.height])
         depth = np.where(rays[:, 2] < 0, -self.height / rays[:, 2], np.inf)
@@ -43,7 +45,7 @@ class Robot:
             depth = np.where((near > 0) & (near < far), np.minimum(depth, near), depth)
         depth = np.where(depth > 0.4, depth * self.rng.normal(1, 0.01, depth.shape), 0)
         depth[self.rng.random(depth.shape) < self.speckle] = 0.6
-        cloud = sparse_cloud(DepthImage(depth.reshape(168, 224), np.asarray), LENS)
+        cloud = sparse_cloud(DepthImage(depth.reshape(168, 224), np.asarray), self.lens)
         pose = BasePose(complex(self.x))
         self.obstacles.see(cloud, Mount.from_settings(self.settings), pose, self.settings)
         return self.obstacles.room(pose, 0.0, 8.0, self.settings)
@@ -61,6 +63,14 @@ def test_the_floor_is_no_obstacle_whatever_the_cameras_height_and_tilt(height, p
     assert robot.room() > 5
     if pitch < 0.5:  # else it sees no further than 2 m
         assert robot.room(PERSON) == pytest.approx(2 - SHORT, abs=0.12)
+
+
+@pytest.mark.parametrize("height", [0.6, 0.9, 1.2, 1.5])
+@pytest.mark.parametrize("pitch", [-0.05, 0, 0.05])
+def test_the_strip_of_floor_that_a_high_camera_sees_in_a_corridor_is_no_obstacle(height, pitch):
+    person, box = ((4, -0.25, 0), (4.3, 0.25, 1.7)), ((3, -0.2, 0), (3.3, 0.2, height - 0.4))
+    assert Robot(height, pitch, lens=NARROW).approach(*CORRIDOR, person) >= 3
+    assert Robot(height, pitch, lens=NARROW).approach(*CORRIDOR, person, box) < 3 - SHORT + 0.01
 
 
 def test_a_camera_upside_down_finds_the_floor_by_its_mount():
@@ -125,7 +135,7 @@ def test_a_low_robot_passes_under_a_table():
 @pytest.mark.parametrize(("yaw", "shown"), [(0.5, True), (0.8, False)])
 def test_a_head_that_is_turned_away_does_not_show_the_way(yaw, shown):
     settings = FollowerSettings(camera_yaw=yaw)
-    cloud = sparse_cloud(DepthImage(np.full((168, 224), 3000)), LENS)
+    cloud = sparse_cloud(DepthImage(np.full((168, 224), 3000, np.uint16)), LENS)
     assert Obstacles().see(cloud, Mount.from_settings(settings), BasePose(), settings) == shown
 
 
