@@ -32,7 +32,7 @@ class Mounts:
 
     def __init__(self, node: Node) -> None:
         self.source = "parameters"
-        self._buffer = tf2_ros and tf2_ros.Buffer()
+        self._buffer = tf2_ros and tf2_ros.Buffer(node=node)  # which clears it when time goes back
         self._listener = tf2_ros and tf2_ros.TransformListener(self._buffer, node)
 
     def at(self, frame_id: str, stamp: int, settings: FollowerSettings) -> Mount | None:
