@@ -9,7 +9,7 @@ from .control import STOP, Command, Course, ramp, steer
 from .freshness import STALE
 from .info import Info
 from .lens import Vector
-from .perception import LOST, NO_DATA, Header, Perception
+from .perception import IMPLAUSIBLE, LOST, NO_DATA, Header, Perception
 from .settings import FollowerSettings
 
 STOP_SECONDS = 0.5  # how long a stop is repeated
@@ -92,6 +92,7 @@ class Follower:
         """The box's height in radians."""
         self._advance(now)
         self._known.see_size(height, header, now)
+        self._note_sighting()
 
     def see_points(self, cloud: np.ndarray, header: Header, now: float) -> None:
         """N x 3 points in the optical frame."""
@@ -120,16 +121,15 @@ class Follower:
         if self.base_fault:
             return f"stopped: {self.base_fault}", None
         if not fault:
-            self._searched_from = None
             return self._follow(elapsed)
-        if fault == LOST and known.camera.covers(self._now):
+        if fault in (LOST, IMPLAUSIBLE) and known.camera.covers(self._now):
             if self._now <= known.target.seen.timed_out and self._command != STOP:
                 self.course = self._course(self._now <= known.target.ranged.timed_out)
                 braking = ramp(self._command, STOP, elapsed, self.course, self.settings)
-                return f"braking: {LOST}", braking
+                return f"braking: {fault}", braking
             if turn := self._left_to_search():
                 turning = steer(self._command, elapsed, Course(turn), self.settings)
-                return f"searching: {LOST}", turning
+                return f"searching: {fault}", turning
         return f"stopped: {fault}", None
 
     def _follow(self, elapsed: float) -> Decision:
@@ -155,7 +155,7 @@ class Follower:
 
     def _left_to_search(self) -> float:
         """Radians to the left."""
-        heading, side = self._known.odometry.at(self._now).heading, self._known.target.side
+        heading, side = self._known.odometry.at(self._now).heading, self._known.side
         if self._searched_from is None:
             self._searched_from = heading
         left = self.settings.search_angle - side * (heading - self._searched_from)
@@ -163,8 +163,8 @@ class Follower:
 
     def _note_sighting(self) -> None:
         fault = self._known.fault(self._now)
-        if not fault:
-            self._wanted_since = self._now
+        if not fault and self._known.is_confirmed:
+            self._wanted_since, self._searched_from = self._now, None
         elif fault == STALE:  # a camera that is late from the start is not waited for
             self._wanted_since = min(self._wanted_since, self._now)
 

@@ -39,6 +39,7 @@ class JumpGate:
         self._accepted_at = -math.inf
 
     def allow_for_absence(self, time: float) -> None:
-        """The target is out of sight, and may be leaving."""
+        """The target is out of sight and may be leaving, and the box may return on another."""
         self._depth += FASTEST_RETREAT * abs(time - self._tried_at)
-        self._accepted_at = self._tried_at = time
+        self._tried_at = time
+        self.allow_for_another_target()

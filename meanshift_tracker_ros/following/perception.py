@@ -10,6 +10,7 @@ from .camera_faults import FreezeDetector
 from .freshness import Freshness, Lifetime
 from .info import Info
 from .lens import Vector
+from .motion_gate import MotionGate
 from .mount import Mount
 from .obstacles import Obstacles
 from .odometry import BASE_LAG, Odometry
@@ -39,11 +40,21 @@ class Perception:
         self.camera = Lifetime()  # of the latest fresh frame, with or without the target
         self.depth: Lifetime | None = None  # of the latest points, if any came
         self.doubt = ""  # what is wrong with the latest frame
+        self.side = 0  # of the view, where the target was last known to be
+        self._gate = MotionGate()
         self._missing = False  # whether it was lost, and has not been believed since
         self._doubted_at = self._latest_stamp = -math.inf
-        self._absence: float | None = None  # seconds that it was lost before it seemed to return
+        self._pointed, self._first_size = (
+            1 + 0j,
+            0.0,
+        )  # the latest box's direction; the first's size
         self._streams: dict[str, Freshness] = defaultdict(Freshness)
         self._colour_freeze, self._depth_freeze = FreezeDetector(), FreezeDetector()
+
+    @property
+    def is_confirmed(self) -> bool:
+        """False from a loss until range, if there ever was any, shows that the target is back."""
+        return not self._gate.is_broken
 
     def fault(self, now: float) -> str:
         """Why the target's direction is not known; empty if it is."""
@@ -66,14 +77,17 @@ class Perception:
     def see_position(self, position: Vector, header: Header, now: float) -> None:
         viewpoint = self._viewpoint("position", header, now)
         behind = self._latest_stamp - header.stamp if header.stamp else 0
-        believed = self._see_target(position, viewpoint, header.stamp, now)
-        if viewpoint and believed and behind <= self.settings.timeout:
-            self.target.see_position(position, viewpoint)
+        self._see_target(position, viewpoint, header.stamp, now)
+        if viewpoint and self._has_box and behind <= self.settings.timeout:
+            self._see_place(viewpoint.place_of(position), viewpoint, now)
 
     def see_size(self, height: float, header: Header, now: float) -> None:
+        """The first size counts as being at `distance`."""
         viewpoint = self._viewpoint("size", header, now)
-        if viewpoint and 1e-6 < height < math.pi and not self.fault(now):
-            self.target.see_size(height, self.settings.distance, viewpoint)
+        if viewpoint and self._has_box and self.camera.covers(now) and 1e-6 < height < math.pi:
+            self._first_size = self._first_size or height
+            reach = self.settings.distance * self._first_size / height
+            self._see_place(viewpoint.pose.place + reach * self._pointed, viewpoint, now)
 
     def see_points(self, cloud: np.ndarray, header: Header, now: float) -> None:
         self.depth = self.depth or Lifetime()
@@ -81,6 +95,10 @@ class Perception:
         if viewpoint and self.obstacles.see(cloud, viewpoint.mount, viewpoint.pose, self.settings):
             self.depth = viewpoint.lifetime
             self._depth_freeze.see(cloud.tobytes(), viewpoint.pose)
+
+    @property
+    def _has_box(self) -> bool:
+        return self.doubt in ("", IMPLAUSIBLE)
 
     def _viewpoint(self, stream: str, header: Header, now: float) -> Viewpoint | None:
         try:
@@ -98,32 +116,35 @@ class Perception:
 
     def _see_target(
         self, vector: Vector, viewpoint: Viewpoint | None, stamp: float, now: float
-    ) -> bool:
-        """Take the vector's direction, and say whether it is the target's."""
+    ) -> None:
+        """Take the vector's direction."""
         length = math.hypot(*vector)
         if not 0 < length < 1e9:
-            self._doubt(LOST if length == 0 else "invalid data", now)
-            self._missing, self._absence = True, None
+            self._miss(LOST if length == 0 else "invalid data", now)
+            self._gate.lose()
             if viewpoint:
                 self._latest_stamp = stamp
-            return False
-        if viewpoint is None:
-            return False
-        if 0 < stamp < self._latest_stamp:  # a position waits for its depth image
-            return not self._missing
-        self._latest_stamp = stamp
-        if self._missing and not self._is_back(vector, viewpoint):
-            self._doubt(IMPLAUSIBLE, now)
-            return False
+            return
+        if viewpoint is None or 0 < stamp < self._latest_stamp:  # a position waits for its depth
+            return
+        self._latest_stamp, self._pointed = stamp, viewpoint.direction_of(vector)
+        if not self._gate.admits_direction(viewpoint.eye, self._pointed, viewpoint.lifetime.taken):
+            self._miss(IMPLAUSIBLE, now)
+            return
         self.doubt, self._missing = "", False
-        self.target.see_direction(vector, viewpoint)
-        return True
+        self.target.see_direction(self._pointed, viewpoint)
+        if self.is_confirmed:
+            self.side = viewpoint.side_of(vector)
 
-    def _is_back(self, vector: Vector, viewpoint: Viewpoint) -> bool:
-        """Judged by when the box came back: time does not turn someone else into the target."""
-        if self._absence is None:
-            self._absence = viewpoint.lifetime.taken - self.target.seen.taken
-        return self.target.could_be_at(vector, viewpoint, self._absence)
+    def _see_place(self, place: complex, viewpoint: Viewpoint, now: float) -> None:
+        if self._gate.admits_place(viewpoint.eye, place, viewpoint.lifetime.taken):
+            self.target.see_place(place, viewpoint)
+        else:
+            self._miss(IMPLAUSIBLE, now)
+
+    def _miss(self, reason: str, now: float) -> None:
+        self._missing = True
+        self._doubt(reason, now)
 
     def _doubt(self, reason: str, now: float) -> None:
         self.doubt, self._doubted_at = reason, now

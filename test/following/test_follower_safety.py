@@ -10,7 +10,7 @@ from meanshift_tracker_ros.following.follower import Follower
 from meanshift_tracker_ros.following.info import Info
 from meanshift_tracker_ros.following.mount import Mount
 from meanshift_tracker_ros.following.odometry import BasePose
-from meanshift_tracker_ros.following.perception import Header
+from meanshift_tracker_ros.following.perception import IMPLAUSIBLE, Header
 from meanshift_tracker_ros.following.settings import FollowerSettings
 from meanshift_tracker_ros.simulation.scenarios import BRISK_LIMITS
 
@@ -234,7 +234,7 @@ def test_one_lost_frame_only_brakes_it_and_a_longer_loss_stops_it():
 
 @pytest.mark.parametrize(("x", "angle", "turned"), [(-2, 1, 1), (2, 1, -1), (0, 1, 0), (2, 0, 0)])
 def test_on_request_it_turns_toward_the_side_where_the_target_left(x, angle, turned):
-    bench = driving(search_angle=angle)
+    bench = Bench(start_enabled=True, search_angle=angle)
     bench.run(1, (x, 0, 4))
     bench.run(0.2, LOST)
     commands = list(filter(None, bench.run(2.7, LOST)))[1:]
@@ -256,6 +256,39 @@ def test_it_never_resumes_on_a_box_where_the_target_cannot_have_got():
     assert bench.run(1)[-1].speed == CRUISE
     bench.run(2, LOST)
     assert bench.run(1, (3, 0, 4))[-1].speed > 0.1
+
+
+@pytest.mark.parametrize(
+    ("lost_for", "seen"), [(0, (3, 0, 4)), (0.3, (-2, 0, 8)), (0.3, (-0.3, 0, 1.2))]
+)
+def test_it_refuses_a_box_that_leaps_aside_or_returns_at_another_range(lost_for, seen):
+    bench = driving(max_turn_rate=0)
+    bench.run(lost_for, LOST)
+    assert not any(each and each.speed for each in bench.run(2.5, seen)[10:])
+    assert bench.follower.status == f"stopped: {IMPLAUSIBLE}"
+    bench.run(1, seen)
+    assert bench.follower.status == f"disabled: {IMPLAUSIBLE}"
+
+
+def test_someone_may_pass_in_front_of_the_target_and_hide_it_briefly():
+    bench = driving(max_turn_rate=0)
+    bench.run(0.5, (-0.3, 0, 1.2))
+    bench.run(0.1, LOST)
+    assert bench.run(1)[-1].speed == CRUISE
+
+
+def test_a_box_that_returns_without_range_is_not_followed_for_long():
+    bench = driving()
+    bench.run(0.3, LOST)
+    assert not any(each and each.speed for each in bench.run(2.8, ranged=False))
+    assert bench.follower.status == "disabled: no target for 3 s"
+
+
+def test_a_wrong_box_does_not_turn_the_search_round():
+    bench = driving(search_angle=2.5)
+    bench.run(1, LOST)
+    bench.run(0.2, (3, 0, 12))
+    assert bench.run(0.7, LOST)[-1].turn_rate == 0.8
 
 
 @pytest.mark.parametrize(("before", "enabled"), [("", True), ("a", False)])

@@ -12,6 +12,7 @@ from sensor_msgs.msg import Image
 from std_msgs.msg import String
 
 from meanshift_tracker_ros.following.freshness import OTHER_CLOCK
+from meanshift_tracker_ros.following.perception import IMPLAUSIBLE
 from meanshift_tracker_ros.imaging.messages import stamp_of
 from meanshift_tracker_ros.nodes.support.conversions import header_at
 
@@ -181,6 +182,19 @@ def test_it_says_when_the_base_cannot_hear_it(graph):
     with Graph(graph.namespace) as recorder:
         recorder.listen(Twist, "cmd_vel")
         wait_for(f"following, but {mismatch}")
+
+
+def test_it_refuses_a_target_that_returns_further_away_than_it_could_have_got(graph):
+    graph.start("follower_node", start_enabled=True, **PATIENT)
+    locator = Locator(graph)
+    base = Base(graph, locator)
+    base.wait_until_driving()
+    locator.ahead = 0.0
+    base.wait_for_status("stopped: target lost")
+    locator.ahead = 60.0
+    base.wait_for_status(f"stopped: {IMPLAUSIBLE}")
+    locator.ahead = 4.0
+    base.wait_until_driving()
 
 
 def test_it_brakes_through_a_short_loss_and_searches_after_a_long_one(graph):

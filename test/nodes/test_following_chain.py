@@ -7,12 +7,17 @@ import pytest
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from geometry_msgs.msg import PointStamped, Twist, Vector3Stamped
 from sensor_msgs.msg import CameraInfo, Image, RegionOfInterest
+from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
+from benchmarks.support.walks import STRANGER
+from meanshift_tracker_ros import Result, State
 from meanshift_tracker_ros.imaging.messages import stamp_of
 from meanshift_tracker_ros.nodes.support.conversions import header_at, image_message
+from meanshift_tracker_ros.nodes.tracker_topics.results import detections_message
 from meanshift_tracker_ros.simulation.camera import Camera
 from meanshift_tracker_ros.simulation.scene import Crate, Scene
+from meanshift_tracker_ros.targeting.pipeline import TargetReport
 
 from support.chain import TARGET, Chain, calibration, standing
 from support.rig import roi
@@ -89,6 +94,42 @@ def test_another_target_needs_another_enable(graph):
     chain.wait_until_driving()
 
 
+def test_among_several_targets_selecting_another_needs_another_enable(graph):
+    chain = Chain(graph, away=6, tracker={"max_targets": 3}, max_speed=0.15)
+    other = standing(TARGET + 0.6j, STRANGER)
+    chain.scene = Scene(0, standing(TARGET), [other])
+    boxes = graph.publisher(RegionOfInterest, "meanshift_tracker/target")
+    select = graph.publisher(String, "meanshift_tracker/select")
+    remove = graph.publisher(String, "meanshift_tracker/remove")
+    chain.start()
+    boxes.publish(roi(chain.look(Scene(0, other)).box))
+    select.publish(String(data="1"))
+    graph.spin_for(0.5, chain.shoot)
+    chain.wait_until_driving()  # neither a second target nor the same one again is a change
+    for publisher in select, remove:
+        publisher.publish(String(data="2"))
+        chain.wait_for_status("disabled: the target changed")
+        graph.wait_for(lambda: chain.commands[-1].twist == Twist(), "a stop", chain.shoot)
+        if publisher is select:
+            chain.start()
+
+
+def test_a_detectors_new_target_needs_another_enable(graph):
+    vision = pytest.importorskip("vision_msgs.msg", reason="needs ROS 2's vision_msgs")
+    chain = Chain(graph, away=5, tracker={"acquire": "always"}, max_speed=0.15)
+    detector = graph.publisher(vision.Detection2DArray, "meanshift_tracker/target_detections")
+    chain.start()
+    chain.scene = Scene(0, standing(TARGET - 1 + 1.5j, STRANGER))
+
+    def detect():
+        chain.shoot()
+        seen = TargetReport(0, Result(chain.view.box, 1.0, State.TRACKING), "person", False, None)
+        detector.publish(detections_message(vision, header_at(0, "camera"), [seen]))
+
+    chain.feed = detect
+    chain.wait_for_status("disabled: the target changed")
+
+
 def test_two_cameras_on_one_topic_disable_it(graph):
     chain = Chain(graph, away=6, max_speed=0.15)
     chain.start()
@@ -133,7 +174,7 @@ def test_depth_and_calibrations_that_cannot_be_right_are_named(graph):
 
 
 def test_a_clicked_target_of_known_height_is_not_approached_too_near(graph):
-    chain = Chain(graph, 5, 0.9, {"target_height": 1.72}, box=False, distance=2.0)
+    chain = Chain(graph, 5, 0.9, {"target_height": 1.72}, {"initial_box": ""}, distance=2.0)
     clicks, click = graph.publisher(PointStamped, "meanshift_tracker/target_point"), PointStamped()
     chain.wait_for_locator("no target")
     x, y, w, h = chain.view.box

@@ -35,14 +35,14 @@ def calibration(camera):
 class Chain(Base):
     """Nothing in the scene moves and there is no noise, so a robot at rest gets the same bytes."""
 
-    def __init__(self, graph, away=4.0, height=0.3, locator=None, box=True, **follower):
+    def __init__(self, graph, away=4.0, height=0.3, locator=None, tracker=None, **follower):
         self.scene, self.camera = Scene(0, standing(TARGET)), Camera((320, 240), 75, height)
         self.place, self.heading = TARGET - away, 0.0
         self.calibration, self.depth_scale, self.delay = calibration(self.camera), 1, 0.0
         self.frozen, self._on_the_way, self._moved_at = set(), deque(), time.monotonic()
-        self.view = self._look()
+        self.view = self.look(self.scene)
         locator = {"depth_topic": "depth"} if locator is None else locator
-        graph.start("tracker_node", initial_box=text_of(self.view.box) if box else "")
+        graph.start("tracker_node", **{"initial_box": text_of(self.view.box)} | (tracker or {}))
         graph.start("locator_node", **locator)
         graph.start("follower_node", **BRISK | follower)
         super().__init__(graph, self.shoot)
@@ -73,7 +73,7 @@ class Chain(Base):
 
     def shoot(self):
         self._move()
-        view = self._look()
+        view = self.look(self.scene)
         self.view = view._replace(**{name: getattr(self.view, name) for name in self.frozen})
         now = time.time_ns()
         self._on_the_way.append((header_at(now, "camera"), self.view, now + self.delay * 1e9))
@@ -92,5 +92,5 @@ class Chain(Base):
             self.heading += twist.angular.z * elapsed
             self.place += cmath.rect(twist.linear.x * elapsed, self.heading)
 
-    def _look(self):
-        return self.scene.view(0, self.camera, Pose(self.place.real, self.place.imag, self.heading))
+    def look(self, scene):
+        return scene.view(0, self.camera, Pose(self.place.real, self.place.imag, self.heading))

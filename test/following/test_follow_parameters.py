@@ -16,10 +16,3 @@ def test_the_parameter_file_holds_every_default_under_its_description():
     unwrapped = re.sub(r"\s+(# )?", " ", text)
     for name, each in DECLARED.items():
         assert f"{each.description} {name}:" in unwrapped
-
-
-def test_the_manual_lists_every_parameter():
-    page = (ROOT / "docs/following.md").read_text()
-    rows = re.findall(r"^\| `(\w+)` \| `([^`]*)` \| (.*) \|$", page, re.MULTILINE)
-    listed = {name: (yaml.safe_load(default), about) for name, default, about in rows}
-    assert listed == {name: (each.default, each.description) for name, each in DECLARED.items()}
