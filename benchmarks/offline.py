@@ -1,4 +1,4 @@
-"""What the offline commands cost: `python -m benchmarks.offline [FOOTAGE] [--gigabytes N]`.
+"""What the offline commands cost: `python -m benchmarks.offline [FOOTAGE] [--frames N]`.
 
 FOOTAGE is a folder of annotated sequences; without it, the synthetic scene is used.
 """
@@ -20,6 +20,7 @@ from tempfile import TemporaryDirectory
 import cv2
 from rosbags.highlevel import AnyReader
 
+from benchmarks.bit_depth import THERMAL
 from benchmarks.support.clips import clip
 from benchmarks.support.footage import load_sequence
 from meanshift_tracker_ros import Box, Tracker
@@ -34,7 +35,7 @@ from meanshift_tracker_ros.recordings.writers.video_writer import VideoWriter
 
 COMMAND = shutil.which("meanshift-tracker", path=Path(sys.executable).parent) or "meanshift-tracker"
 SIZES = {"320x240": (320, 240), "720p": (1280, 720), "1080p": (1920, 1080), "4K": (3840, 2160)}
-DISTINCT_FRAMES, PERIOD, ROUNDS = 20, 33_333_333, 5
+DISTINCT_FRAMES, PERIOD, ROUNDS = 20, 33_333_333, 3
 # Linux counts a parent's memory in its child's peak, so a small process starts the command.
 MEASURE = """import os, subprocess, sys
 child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
@@ -61,15 +62,24 @@ class Footage:
                 video.write(bgr)
         return path
 
-    def write_bag(self, path, length, storage="sqlite3", jpeg=False):
+    def write_detections(self, path, length):
+        """Ten places, seen twice a second."""
+        height, width = self.frames[0][0].shape[:2]
+        boxes = [Box(n * width / 10, height / 3, width / 12, height / 3) for n in range(10)]
+        rows = (mot.row(at, -1, box, 0.9) for at in range(0, length, 15) for box in boxes)
+        path.write_text("".join(rows))
+        return path
+
+    def write_bag(self, path, length, storage="sqlite3", jpeg=False, thermal=False):
         with bag_writer.new_bag(path, storage) as write:
             for index, (bgr, box) in enumerate(self.play(length), 1):
                 head = bag_writer.header(index * PERIOD)
-                image = (
-                    bag_writer.compressed_message(head, cv2.imencode(".jpg", bgr)[1])
-                    if jpeg
-                    else bag_writer.image_message(head, bgr)
-                )
+                if jpeg:
+                    image = bag_writer.compressed_message(head, cv2.imencode(".jpg", bgr)[1])
+                elif thermal:
+                    image = bag_writer.image_message(head, THERMAL(bgr, index), "mono16")
+                else:
+                    image = bag_writer.image_message(head, bgr)
                 polygon = bag_writer.polygon_message(head, box)
                 write("/image", index * PERIOD, image)
                 write("/ground_truth", index * PERIOD, polygon)
@@ -135,7 +145,7 @@ def remove(path):
     shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
-def overhead(footage, length=300):
+def overhead(footage, length):
     table("`track` at 720p", "Source", "Read, decode and update (ms)", "`track` (ms)", "Ratio")
     for title, write in {
         "raw images, sqlite3": partial(footage.write_bag, Path("bag")),
@@ -154,33 +164,46 @@ def overhead(footage, length=300):
         remove(path)
 
 
-def commands(bag):
+def commands(footage, length):
+    """Writes the inputs, and gives each command's arguments."""
+    bag = footage.write_bag(Path("bag"), length)
+    thermal = footage.write_bag(Path("thermal"), length, thermal=True)
+    crowd = "--detections", footage.write_detections(Path("det.txt"), length)
+    cv2.imwrite("picture.jpg", footage.frames[0][0])
     return {
         "`track`": ("track", bag),
+        "`track`, mono16": ("track", thermal),
+        "`track`, 10 detections, `--mot`, `--cvat`": (
+            *("track", bag, *crowd, "--mot", "out.txt", "--cvat", "out.xml"),
+        ),
         "`track --video`": ("track", bag, "--video", "out.mp4"),
         "`evaluate --html`": ("evaluate", bag, "--html", "out.html"),
-        "`convert`": ("convert", bag, "-o", "out"),
+        "`evaluate --bins 8,16,32`": ("evaluate", bag, "--bins", "8,16,32"),
+        "`convert` to a bag": ("convert", bag, "-o", "out"),
         "`convert` to MP4": ("convert", bag, "-o", "out.mp4"),
+        "`convert --frames`": ("convert", bag, "--frames", "-o", "frames"),
         "`explain`": ("explain", bag),
+        "`segment`, one frame": ("segment", "picture.jpg"),
     }
 
 
-def costs(title, bag):
-    measured = (cost(*arguments, "--force") for arguments in commands(bag).values())
-    row(title, *(f"{seconds:.1f} s, {megabytes:.0f} MB" for seconds, megabytes in measured))
-    remove(bag)
+def costs(footage, length):
+    with TemporaryDirectory(dir=".") as folder:
+        os.chdir(folder)
+        measured = {
+            name: cost(*each, "--force") for name, each in commands(footage, length).items()
+        }
+        os.chdir("..")
+    return {name: f"{seconds:.1f} s, {mb:.0f} MB" for name, (seconds, mb) in measured.items()}
 
 
-def scaling(frames, gigabytes):
-    table("CPU time and peak memory, start-up included", "Raw bag", *commands(""))
-    for name, size in SIZES.items():
-        costs(f"{name}, 60 frames", Footage(frames, size).write_bag(Path("bag"), 60))
-    small, large = Footage(frames, SIZES["320x240"]), Footage(frames, SIZES["720p"])
-    for length in (900, 9000):
-        costs(f"320x240, {length} frames", small.write_bag(Path("bag"), length))
-    length = round(gigabytes * 1e9 / large.frames[0][0].nbytes)
-    for storage in ("sqlite3", "mcap"):
-        costs(f"720p, {gigabytes:g} GB, {storage}", large.write_bag(Path("bag"), length, storage))
+def scaling(frames, length):
+    runs = {name: costs(Footage(frames, size), length) for name, size in SIZES.items()}
+    small = Footage(frames, SIZES["320x240"])
+    runs[f"320x240, {10 * length} frames"] = costs(small, 10 * length)
+    table(f"CPU time and peak memory on a raw bag of {length} frames", "With start-up", *runs)
+    for command in runs["4K"]:
+        row(command, *(each[command] for each in runs.values()))
 
 
 def label_times():
@@ -205,7 +228,7 @@ def help_times():
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("footage", type=Path, nargs="?")
-    parser.add_argument("--gigabytes", type=float, default=1, help="the size of the large bag")
+    parser.add_argument("--frames", type=int, default=60, help="the length of each recording")
     arguments = parser.parse_args()
     tune_for_frames()
     if arguments.footage:
@@ -219,8 +242,8 @@ def main():
         os.chdir(folder)
         help_times()
         label_times()
-        overhead(Footage(frames, SIZES["720p"]))
-        scaling(frames, arguments.gigabytes)
+        overhead(Footage(frames, SIZES["720p"]), 5 * arguments.frames)
+        scaling(frames, arguments.frames)
 
 
 if __name__ == "__main__":
