@@ -15,9 +15,7 @@ from ..targeting.settings import TargetingSettings
 from .contenders import Contender
 from .identity import IdentityScores
 from .metrics import Scores, score
-from .target import (
-    TargetChoice,
-)
+from .target import TargetChoice
 from .trace import Trace
 
 # Hears the share of a task that is done, and answers whether to go on.

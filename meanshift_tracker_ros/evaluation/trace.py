@@ -1,7 +1,6 @@
 """What one tracker said over a recording."""
 
 from array import array
-from collections.abc import Iterable
 
 import numpy as np
 
@@ -18,13 +17,6 @@ class Trace:
 
     def __init__(self) -> None:
         self._values = array("d")
-
-    @classmethod
-    def of(cls, results: Iterable[Result], first_frame: int = 0) -> "Trace":
-        trace = cls()
-        for frame, result in enumerate(results, first_frame):
-            trace.add(frame, result)
-        return trace
 
     def add(
         self, frame: int, result: Result, seconds: float = np.nan, trust: float = np.nan

@@ -37,12 +37,10 @@ class ImageFolder(Recording):
 
     def _stated_fps(self) -> float | None:
         """That of a MOTChallenge sequence, which is kept beside the folder of its frames."""
-        file, info = (
-            self._files[0].absolute().parent.parent / "seqinfo.ini",
-            configparser.ConfigParser(),
-        )
+        file = self._files[0].absolute().parent.parent / "seqinfo.ini"
         if not file.is_file():
             return None
+        info = configparser.ConfigParser()
         try:
             info.read_string(read_text(file))
             return check_fps(info.getfloat("Sequence", "frameRate"))
