@@ -84,6 +84,11 @@ class Canvas:
         """How far ahead of the camera a point is, along its axis."""
         return self._seen(position).real
 
+    def may_show(self, position: Point, reach: float) -> bool:
+        """False if everything within `reach` metres of a point is out of view."""
+        seen = self._seen(position)
+        return abs(seen.imag) - reach <= (seen.real + reach) * self._half_width
+
     def paint_ground(self, ground: Texture) -> None:
         """The texture's bottom left corner is the world's origin."""
         width, height = self.camera.size
@@ -119,15 +124,14 @@ class Canvas:
         cos, sin = math.cos(heading), math.sin(heading)
         if (self.pose.x - x) * cos + (self.pose.y - y) * sin < NEAREST:
             return None  # seen from behind
-        seen, reach = self._seen((x, y)), texture.width
-        if abs(seen.imag) - reach > (seen.real + reach) * self._half_width:
-            return None  # far out of view
+        if not self.may_show((x, y), texture.width / 2):
+            return None
         across = np.array([-sin, cos, 0.0]) * texture.width
         corner = (x, y, texture.height) - across / 2
         window = self._outline(corner, across, texture.height)
         if window is None:
             return None
-        scale = self.camera.focal_length / max(seen.real, 0.5)
+        scale = self.camera.focal_length / max(self.distance_to((x, y)), 0.5)
         down = 0, 0, -texture.height
         patch, nearness = self._warp(texture.at(scale), corner, across, down, window)
         mask = cv2.threshold(cv2.extractChannel(patch, 3), 127, 255, cv2.THRESH_BINARY)[1]
@@ -174,10 +178,13 @@ class Canvas:
     ) -> tuple[np.ndarray, np.ndarray]:
         """The window's view of a picture in space, and 1 / depth as a plane over the window."""
         rows, columns = window
-        axes = np.array([across, down]) / [[picture.shape[1]], [picture.shape[0]]]
-        to_window = self._projection @ np.array([*axes, corner + axes.sum(0) / 2 - self._eye]).T
-        to_window[:2] -= np.outer((columns.start, rows.start), to_window[2])
-        to_picture = np.linalg.inv(to_window)
+        axes = np.array([across, down, corner - self._eye])
+        (height, width), left, top = picture.shape[:2], columns.start, rows.start
+        from_pixels = np.array(
+            [[1 / width, 0, 0.5 / width], [0, 1 / height, 0.5 / height], [0, 0, 1]]
+        )
+        shift = np.array([[1.0, 0, -left], [0, 1, -top], [0, 0, 1]])
+        to_picture = cv2.invert(shift.dot(self._projection).dot(axes.T).dot(from_pixels))[1]
         size = columns.stop - columns.start, rows.stop - rows.start
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         return cv2.warpPerspective(picture, to_picture, size, flags=flags), to_picture[2]

@@ -13,7 +13,8 @@ from .camera import Pose, Texture
 from .textures import lit, mottle
 
 HEIGHT = 1.72  # metres, of everyone as drawn
-_SHEET = 1.1, 1.75  # the metres that a drawing spans
+WIDEST = 1.1
+_SHEET = WIDEST, 1.75  # the metres that a drawing spans
 _STRIDE = 1.2  # metres per two steps
 _SKIN, _HAIR, _SHOES = (140, 170, 218), (34, 46, 66), (222, 226, 228)
 _CREASES = mottle(np.random.default_rng(0), (175, 110), 4, 0.06)

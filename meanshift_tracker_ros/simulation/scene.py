@@ -11,7 +11,7 @@ import numpy as np
 from ..imaging.box import Box, Point
 from . import textures
 from .camera import NEAREST, Camera, Canvas, Panel, Pose, Texture, Window
-from .people import Person
+from .people import WIDEST, Person
 
 LENGTH, WIDTH = 20, 12  # metres along x and y; clutter stands within 2 m of the walls
 PILLAR_WIDTH = 0.8
@@ -56,21 +56,27 @@ class Scene:
         canvas = Canvas(camera, pose, nod)
         cv2.resize(_SKY, camera.size, canvas.bgra)
         canvas.paint_ground(self._ground)
-        people = [self._panel_of(person, time, canvas) for person in (self.target, *self.others)]
-        for person in people:
-            canvas.shade_ground(person.position, 0.4)
+        places = [(each, each.route.pose(time).position) for each in (self.target, *self.others)]
+        for _, position in places:
+            canvas.shade_ground(position, 0.4)
         for position in self.pillars:
             canvas.shade_ground(position, PILLAR_WIDTH)
         for wall in self._walls:
             canvas.paint(wall)
-        silhouette, things = None, self._things + people
+        target = self._panel_of(self.target, time, canvas)
+        silhouette, things = None, [*self._things, target]
+        things += [
+            self._panel_of(person, time, canvas)
+            for person, position in places[1:]
+            if canvas.may_show(position, WIDEST / 2)
+        ]
         for crate, sides in zip(self.crates, self._sides, strict=True):
             things += sides if time < crate.until else []
         for panel in sorted(things, key=lambda p: -canvas.distance_to(p.position)):
             painted = canvas.paint(panel)
-            if panel is people[0]:
+            if panel is target:
                 silhouette = painted
-        truth = _truth(silhouette, canvas.depth, canvas.distance_to(people[0].position))
+        truth = _truth(silhouette, canvas.depth, canvas.distance_to(target.position))
         return View(self._exposed(canvas.bgra, time), canvas.depth, *truth)
 
     def _panel_of(self, person: Person, time: float, canvas: Canvas) -> Panel:
