@@ -1,14 +1,19 @@
 # Each target sets up its own virtual environment, and changes nothing outside this folder.
 
-PYTHON ?= python3
+# The ROS 2 wheels have no build for a newer Python than .python-version's. A sourced ROS has its own.
+PYTHON ?= $(or $(if $(ROS_DISTRO),,$(shell command -v python$$(cat .python-version))),python3)
+PYTHON_NEWEST ?= python3.15
 PYTHON_OLDEST ?= python3.10
 SYSTEM_PYTHON ?= /usr/bin/python3
 CORE_TESTS = test/imaging test/meanshift test/tracking test/targeting test/following
+OFFLINE_TESTS = test/recordings test/evaluation test/cli --ignore test/cli/test_demo.py
+# `make test` has run these, and they are slow.
+NO_FOOTAGE = -k "not real_footage"
 
 VENV = .venv$(if $(ROS_DISTRO),-$(ROS_DISTRO))
 PIP_INSTALL = $(@D)/bin/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint test-oldest test-cv-bridge peers mot-peers
+.PHONY: demo test lint test-oldest test-newest test-cv-bridge peers mot-peers
 
 demo: $(VENV)/ready
 	$(VENV)/bin/python -m meanshift_tracker_ros demo
@@ -23,7 +28,11 @@ lint: .venv-lint/ready
 
 # The core on Humble's Python, NumPy and OpenCV.
 test-oldest: .venv-oldest/ready
-	.venv-oldest/bin/python -m pytest $(CORE_TESTS)
+	.venv-oldest/bin/python -m pytest $(CORE_TESTS) $(NO_FOOTAGE)
+
+# All that needs no ROS, on the newest Python and libraries.
+test-newest: .venv-newest/ready
+	.venv-newest/bin/python -m pytest $(CORE_TESTS) $(OFFLINE_TESTS) $(NO_FOOTAGE)
 
 # Needs apt's python3-cv-bridge, python3-sensor-msgs, python3-pil, python3-pytest and
 # python3-hypothesis.
@@ -45,6 +54,7 @@ $(VENV)/ready: setup.py
 	$(PIP_INSTALL) $(SAME_NUMPY) rosbags matplotlib pillow pyyaml scipy tqdm
 	touch $@
 
+# launch_testing does not load under pytest 9.1.
 $(VENV)/ready-to-test: $(VENV)/ready
 	$(PIP_INSTALL) $(SAME_NUMPY) "pytest<9.1" hypothesis scikit-learn
 	$(PIP_INSTALL) --no-deps --use-pep517 --editable .
@@ -71,6 +81,11 @@ endif
 	$(PIP_INSTALL) --editable ".[test]" numpy==1.21.5 opencv-python-headless==4.5.4.60 pillow==9.0.1
 	touch $@
 
+.venv-newest/ready: setup.py
+	$(PYTHON_NEWEST) -m venv $(@D)
+	$(PIP_INSTALL) --editable ".[test]"
+	touch $@
+
 .venv-peers/ready: setup.py
 	$(PYTHON) -m venv $(@D)
 	$(PIP_INSTALL) --editable ".[ros,test]"
@@ -79,6 +94,6 @@ endif
 	touch $@
 
 .venv-mot-peers/ready: setup.py
-	$(PYTHON) -m venv $(@D)
+	$(PYTHON_OLDEST) -m venv $(@D)
 	$(PIP_INSTALL) --editable . "norfair==2.3.*" "supervision==0.26.*"
 	touch $@

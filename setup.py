@@ -43,8 +43,7 @@ setup(
     ],
     extras_require={
         "ros": ROS_WHEELS,
-        # launch_testing does not load under pytest 9.1.
-        "test": ["pytest>=6.2,<9.1", "hypothesis", "scikit-learn"],
+        "test": ["pytest>=6.2", "hypothesis", "scikit-learn"],
     },
     entry_points={
         "console_scripts": [
