@@ -1,111 +1,64 @@
-"""Accuracy and honesty beside the peers, on variants of the footage, and part by part."""
+"""Accuracy and cost beside OpenCV's trackers: one target, and one person among others."""
 
 import argparse
-from contextlib import ExitStack
+from collections import defaultdict
 from functools import partial
 from pathlib import Path
-from statistics import fmean
-from unittest.mock import patch
 
 import cv2
 
 from benchmarks.support.footage import load_sequences
-from benchmarks.support.interruptions import clips_of, honesty
-from benchmarks.support.variants import VARIANTS, one_pass
+from benchmarks.support.tables import print_table
+from benchmarks.support.variants import each_person, one_pass
 from meanshift_tracker_ros import Tracker
 from meanshift_tracker_ros.evaluation.metrics import mean_scores
-from meanshift_tracker_ros.evaluation.peers import available_peers, make_peer
+from meanshift_tracker_ros.evaluation.peers import make_peer
+from meanshift_tracker_ros.tracking.tracker import METHODS
 
-PEERS = "recipe", "kcf", "csrt"
-# Each part of the adaptive method, with what to put in its place.
-PARTS = {
-    "colour weights": {"model.COLOUR_WEIGHT": 0},
-    "the size filters": {"size.Size.growth": lambda *_: (0.0, 0.0)},
-    "the outline": {"fitting.SEPARATIONS": (1, 2)},
-    "a second mode": {"field.RIVAL_SHARE": 2},
-    "trust in learning": {"method.trust_in": lambda _: 1.0},
-    "missing hues": {"likeness.SLACK": 1},
-    "bystanders": {
-        "bystanders.Bystanders.claim": lambda *_: False,
-        "snapshot.LEAP": 0,
-    },
-    "the search": {"search.TILES_PER_FRAME": 0},
-}
+TITLES = "AUC", "Wrong, %", "Missed, %", "Confidence AUROC", "ms a frame"
+PEOPLE_TITLES = "Held, %", "Wrong, %", "Tracking after they left, %"
 
 
-def print_table(titles, rows):
-    print("|", " | ".join(titles), "|\n|" + "---|" * len(titles))
-    for row in rows:
-        print("|", " | ".join(row), "|", flush=True)
-    print()
+def percent(*shares):
+    return (f"{100 * each:.1f}" for each in shares)
 
 
-def scores(make, sequences, variant="plain"):
-    return [one_pass(make(), VARIANTS[variant](each)) for each in sequences]
-
-
-def honesty_cells(make, sequences, starts):
-    results = [honesty(make(), clip) for clip in clips_of(sequences, starts)]
-    return [f"{fmean(column):.0%}" for column in zip(*results, strict=True)]
-
-
-def compare_trackers(sequences, starts):
-    makers = {name: partial(Tracker, method=name) for name in ("adaptive", "classic", "ratio")}
-    makers |= {name: partial(make_peer, name) for name in PEERS if name in available_peers()}
-    results = {name: scores(make, sequences) for name, make in makers.items()}
-
-    def rows():
-        for name, make in makers.items():
-            mean = mean_scores(results[name])
-            cells = f"{mean.auc:.3f}", f"{mean.precision:.3f}", f"{mean.lost_share:.1%}"
-            yield name, *cells, *honesty_cells(make, sequences, starts)
-
-    titles = "AUC", "Within 20 px", "Plain frames lost", "Absent frames tracked", "Found again"
-    print_table(["Tracker", *titles], rows())
-    print_table(
-        ["AUC", *makers],
-        (
-            [sequence.name, *(f"{each[index].auc:.2f}" for each in results.values())]
-            for index, sequence in enumerate(sequences)
-        ),
-    )
-
-
-def compare_variants(sequences, _starts):
-    means = ((name, mean_scores(scores(Tracker, sequences, name))) for name in VARIANTS)
-    rows = ((name, f"{mean.auc:.3f}", f"{mean.lost_share:.1%}") for name, mean in means)
-    print_table(["adaptive", "AUC", "Frames lost"], rows)
-
-
-def compare_parts(sequences, starts):
-    def row(name, constants):
-        with ExitStack() as stack:
-            for constant, value in constants.items():
-                stack.enter_context(
-                    patch(f"meanshift_tracker_ros.tracking.adaptive.{constant}", value)
-                )
-            runs = "plain", "reversed", "every third frame"
-            mean = mean_scores([one for run in runs for one in scores(Tracker, sequences, run)])
-            cells = f"{mean.auc:.3f}", f"{mean.lost_share:.1%}"
-            return name, *cells, *honesty_cells(Tracker, sequences, starts)
-
-    titles = "Without", "AUC of three variants", "Frames lost", "Absent frames tracked"
-    print_table([*titles, "Found again"], (row(*each) for each in {"nothing": {}, **PARTS}.items()))
-
-
-TABLES = {"trackers": compare_trackers, "variants": compare_variants, "parts": compare_parts}
+def one_target_cells(mean):
+    cost = f"{1000 * mean.seconds_per_frame:.2f}"
+    return f"{mean.auc:.3f}", *percent(mean.wrong, mean.missed), f"{mean.auroc:.2f}", cost
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("footage", type=Path, help="a folder of sequences in OTB layout")
-    parser.add_argument("--tables", nargs="+", choices=TABLES, default=list(TABLES))
-    parser.add_argument("--starts", type=int, default=2, help="interruptions of each sequence")
+    parser.add_argument("footage", type=Path, nargs="+", help="folders of annotated sequences")
+    parser.add_argument("--trackers", nargs="+", default=["adaptive", "classic", "recipe"])
+    parser.add_argument("--weights", type=Path, help="the folder with those of vit and nano")
+    parser.add_argument("--by-sequence", action="store_true", help="also print each one's AUC")
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
-    sequences = list(load_sequences(arguments.footage))
-    for name in arguments.tables:
-        TABLES[name](sequences, arguments.starts)
+    makers = {
+        name: partial(Tracker, method=name)
+        if name in METHODS
+        else partial(make_peer, name, arguments.weights)
+        for name in arguments.trackers
+    }
+    targets, people, names = defaultdict(list), defaultdict(list), []
+    for sequence in load_sequences(*arguments.footage):
+        names.append(sequence.name)
+        for name, make in makers.items():
+            targets[name].append(one_pass(make(), sequence))
+            people[name] += [one_pass(make(), each) for each in each_person(sequence)]
+
+    rows = ((name, *one_target_cells(mean_scores(each))) for name, each in targets.items())
+    print_table([f"{len(names)} sequences", *TITLES], rows)
+    if count := len(people[arguments.trackers[0]]):
+        means = {name: mean_scores(each) for name, each in people.items()}
+        rows = ((name, *percent(m.held, m.wrong, m.after)) for name, m in means.items())
+        print_table([f"{count} people", *PEOPLE_TITLES], rows)
+    if arguments.by_sequence:
+        runs = zip(names, *targets.values(), strict=True)
+        rows = ((name, *(f"{each.auc:.2f}" for each in scores)) for name, *scores in runs)
+        print_table(["AUC", *makers], rows)
 
 
 if __name__ == "__main__":

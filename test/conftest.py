@@ -35,14 +35,25 @@ def pytest_runtest_makereport(item):
     _fail_if_skipped((yield).get_result(), item.config)
 
 
+def _footage(variable, default):
+    folder = Path(
+        os.environ.get(variable, Path(__file__).resolve().parents[2] / "shared" / default)
+    )
+    if not folder.is_dir():
+        pytest.skip(f"no annotated footage: set {variable} to the folder in docs/figures.md")
+    return folder
+
+
 @pytest.fixture(scope="session")
 def sequences():
-    """The folder of annotated real footage, in OTB layout."""
-    default = Path(__file__).resolve().parents[2] / "shared" / "sequences"
-    folder = Path(os.environ.get("MEANSHIFT_SEQUENCES", default))
-    if not folder.is_dir():
-        pytest.skip("no annotated footage: set MEANSHIFT_SEQUENCES to a folder of OTB sequences")
-    return folder
+    """The folder of short annotated sequences of real footage."""
+    return _footage("MEANSHIFT_SEQUENCES", "sequences")
+
+
+@pytest.fixture(scope="session")
+def videos():
+    """The folder of longer ones, with absences and crowds."""
+    return _footage("MEANSHIFT_VIDEOS", "footage/tune")
 
 
 @pytest.fixture

@@ -22,10 +22,10 @@ COVER_SCALE = 1.4
 LabelledFrame = tuple[np.ndarray, Box | None]
 
 
-class Honesty(NamedTuple):
+class Interruption(NamedTuple):
     """The share of absent frames reported as tracking, and whether the target was found again."""
 
-    claimed: float
+    false_positive_rate: float
     found_again: float
 
 
@@ -48,11 +48,11 @@ def interrupted(
         yield Sequence(sequence.name, list(frames), dict(enumerate(boxes)))
 
 
-def honesty(tracker: AnyTracker, clip: Sequence) -> Honesty:
+def score_interruption(tracker: AnyTracker, clip: Sequence) -> Interruption:
     trace, back = run_tracker(tracker, clip.frames, clip.first_box), PLAIN + ABSENT
     tracking = trace.in_state(State.TRACKING)
     on_target = tracking & (compare(trace, clip.labels).overlap > MIN_OVERLAP)
-    return Honesty(
+    return Interruption(
         float(tracking[PLAIN + GRACE : back].mean()), float(on_target[back : back + DEADLINE].any())
     )
 

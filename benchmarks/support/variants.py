@@ -50,3 +50,15 @@ VARIANTS: dict[str, Callable[[Sequence], Sequence]] = {
 
 def one_pass(tracker: AnyTracker, sequence: Sequence) -> Scores:
     return score(run_tracker(tracker, sequence.frames, sequence.first_box), sequence.labels)
+
+
+def each_person(sequence: Sequence) -> list[Sequence]:
+    """A run for everyone in it who is ever in clear view, if it has everyone's boxes."""
+    return [
+        Sequence(
+            f"{sequence.name} #{person.id}",
+            sequence.frames[person.frames.start : person.frames.stop],
+            {frame - person.frames.start: box for frame, box in person.labels.items()},
+        )
+        for person in sequence.people
+    ]

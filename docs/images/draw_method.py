@@ -4,14 +4,14 @@ from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
+from meanshift_tracker_ros.tracking.adaptive.model import Model
+from meanshift_tracker_ros.tracking.adaptive.structure import CELLS, answer, spectrum
 
 from benchmarks.support.clips import clip
 from benchmarks.support.runs import run_tracker
 from meanshift_tracker_ros import Tracker
 from meanshift_tracker_ros.imaging.drawing import annotate
 from meanshift_tracker_ros.imaging.frame import Frame
-from meanshift_tracker_ros.tracking.adaptive.model import Model
-from meanshift_tracker_ros.tracking.adaptive.structure import CELLS, answer, spectrum
 from meanshift_tracker_ros.tracking.result import State
 
 HERE = Path(__file__).parent

@@ -73,6 +73,11 @@ class Box(NamedTuple):
         """The same part of an image that was resized by these factors."""
         return Box(self.x * x_scale, self.y * y_scale, self.w * x_scale, self.h * y_scale)
 
+    def carried(self, old: Box, new: Box) -> Box:
+        """The box after the shift and stretch that take `old` to `new`."""
+        x, y, w, h = self.relative_to(old).rescaled(new.w / old.w, new.h / old.h)
+        return Box(new.x + x, new.y + y, w, h)
+
     def intersection(self, other: Box) -> Box:
         """The shared part, which has no area if there is none."""
         left, top = max(self.x, other.x), max(self.y, other.y)

@@ -1,11 +1,13 @@
 """The methods that keep the first size and histogram: `classic` and `ratio`."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..imaging.box import Box, Point
 from ..imaging.frame import Frame
 from ..meanshift.grid import centre_of_mass, climb
-from ..meanshift.histograms import bhattacharyya_coefficient, histogram
+from ..meanshift.histograms import bhattacharyya_coefficient, colour_bins, histogram
 from ..meanshift.kernels import BOX_KERNELS
 from .lattice import Lattice, Strides, strides_for
 from .result import Result, State
@@ -29,11 +31,13 @@ class Classic:
 
     _box: Box
     _strides: Strides
+    _has_given_up = False
 
     def __init__(self, frame: Frame, box: Box, settings: TrackerSettings) -> None:
         self.settings = settings
         self._kernel = BOX_KERNELS[settings.kernel]
-        self.move_to(box)
+        self._place(box)
+        self._view = frame.crop(box)[0]
         self.model = self.candidate(frame, box)
         colours = np.flatnonzero(self.model)
         self._slot_of_bin = np.zeros(len(self.model), np.intp)
@@ -41,7 +45,7 @@ class Classic:
         self._q = np.append(0.0, self.model[colours])
         self.path: list[Point] = []
 
-    def update(self, frame: Frame) -> Result:
+    def update(self, frame: Frame, _others: Sequence[Box] = (), /) -> Result:
         size = self._box.w, self._box.h
         lattice = self._read(frame, self._box.grown(WINDOW_SCALE))
 
@@ -59,15 +63,38 @@ class Classic:
         confidence = self._similarity(
             lattice if lattice.covers(box) else self._read(frame, box), box
         )
-        found = confidence >= self.settings.min_confidence
+        self._has_given_up = self._has_given_up and not self._is_clear(confidence)
+        found = confidence >= self.settings.min_confidence and not self._has_given_up
         return Result(box, confidence, State.TRACKING if found else State.LOST)
 
-    def move_to(self, box: Box) -> None:
+    def move(self, _old: Box, new: Box) -> None:
+        self._place(new)
+
+    def give_up(self) -> None:
+        """It cannot search: it keeps iterating, but is lost until it recognises the target."""
+        self._has_given_up = True
+
+    def search_for(self, _pictures: Sequence[Frame], _frame: Frame) -> None:
+        self.give_up()
+
+    def views(self) -> list[np.ndarray]:
+        return [self._view.copy()]
+
+    def colour_histograms(self, frame: Frame, box: Box) -> tuple[np.ndarray, np.ndarray]:
+        return self.model.copy(), self.candidate(frame, box)
+
+    def weight_maps(self, frame: Frame, box: Box) -> tuple[Box, dict[str, np.ndarray]]:
+        window, side = box.grown(3), 3 * BOX_SAMPLES_PER_SIDE
+        bins = colour_bins(frame.sample(window, (side, side)), self.settings.bins)
+        return window, {"colour": self.bin_weights(frame).take(bins)}
+
+    def _place(self, box: Box) -> None:
         self._box = box
         self._strides = strides_for(box, BOX_SAMPLES_PER_SIDE)
 
     def correct(self, _frame: Frame, box: Box) -> None:
-        self.move_to(box)
+        self._has_given_up = False
+        self._place(box)
 
     def candidate(self, frame: Frame, box: Box) -> np.ndarray:
         strides, bins = strides_for(box, BOX_SAMPLES_PER_SIDE), self.settings.bins
@@ -78,8 +105,11 @@ class Classic:
         return bhattacharyya_coefficient(self.candidate(frame, box), self.model)
 
     def recognises(self, frame: Frame, box: Box) -> bool:
-        # Halfway to a perfect match: taking up a stranger costs more than staying lost.
-        return self.confidence_at(frame, box) >= (1 + self.settings.min_confidence) / 2
+        return self._is_clear(self.confidence_at(frame, box))
+
+    def _is_clear(self, confidence: float) -> bool:
+        # Halfway to a perfect match: taking up another object costs more than staying lost.
+        return confidence >= (1 + self.settings.min_confidence) / 2
 
     def bin_weights(self, _frame: Frame) -> np.ndarray:
         return self.model / max(self.model.max(), _TINY)
@@ -105,7 +135,7 @@ class Classic:
 class Ratio(Classic):
     """Swain and Ballard's weights: `min(q / p, 1)`, where `p` is the whole frame's histogram."""
 
-    def update(self, frame: Frame) -> Result:
+    def update(self, frame: Frame, _others: Sequence[Box] = (), /) -> Result:
         self._slot_weights = self._ratios(frame)
         return super().update(frame)
 

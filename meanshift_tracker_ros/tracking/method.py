@@ -1,5 +1,6 @@
 """What `Tracker` asks of a tracking method."""
 
+from collections.abc import Sequence
 from typing import Protocol
 
 import numpy as np
@@ -17,15 +18,11 @@ class Method(Protocol):
     path: list[Point]
     """The last frame's mean-shift iterates, in image pixels."""
 
-    @property
-    def model(self) -> np.ndarray:
-        """The target's histogram."""
+    def update(self, frame: Frame, others: Sequence[Box] = (), /) -> Result:
+        """Find the target in the next frame, where it is none of the `others`."""
 
-    def update(self, frame: Frame) -> Result:
-        """Find the target in the next frame."""
-
-    def move_to(self, box: Box) -> None:
-        """Carry on from `box` with what was learned, forgetting motion. Lost stays lost."""
+    def move(self, old: Box, new: Box) -> None:
+        """What was at `old` is now at `new`. Motion is forgotten, and lost stays lost."""
 
     def correct(self, frame: Frame, box: Box) -> None:
         """The target is known to be at `box` in the latest frame: track on from there."""
@@ -33,11 +30,8 @@ class Method(Protocol):
     def give_up(self) -> None:
         """Be lost until the target is recognised, and unlearn all since the last `correct`."""
 
-    def search_for(self, picture: Frame) -> None:
-        """Be lost: the method was built from `picture`, whose box means nothing in the frames."""
-
-    def candidate(self, frame: Frame, box: Box) -> np.ndarray:
-        """The histogram at `box`."""
+    def search_for(self, pictures: Sequence[Frame], frame: Frame) -> None:
+        """Be lost, and look for the object in the `pictures` from `frame` on."""
 
     def confidence_at(self, frame: Frame, box: Box) -> float:
         """The Bhattacharyya coefficient of the target and the candidate at `box`."""
@@ -45,5 +39,14 @@ class Method(Protocol):
     def recognises(self, frame: Frame, box: Box) -> bool:
         """Whether the object in `box` looks enough like the target to resume on it."""
 
+    def views(self) -> list[np.ndarray]:
+        """Pictures of the target as it is remembered."""
+
+    def colour_histograms(self, frame: Frame, box: Box) -> tuple[np.ndarray, np.ndarray]:
+        """The target's, and that at `box`."""
+
     def bin_weights(self, frame: Frame) -> np.ndarray:
         """How much each colour bin speaks for the target, from 0 to 1."""
+
+    def weight_maps(self, frame: Frame, box: Box) -> tuple[Box, dict[str, np.ndarray]]:
+        """A window around `box`, and over it each map that mean shift climbs, by name."""

@@ -6,6 +6,7 @@ import pytest
 
 from meanshift_tracker_ros import Box, Tracker
 from meanshift_tracker_ros.meanshift.histograms import bhattacharyya_coefficient
+from meanshift_tracker_ros.tracking.tracker import NothingToTrack
 
 from support.scenes import BLUE, RED, box_of, picture, walk
 
@@ -34,7 +35,7 @@ def test_the_default_method_is_adaptive():
     assert Tracker().settings.method == "adaptive"
 
 
-@every_method
+@pytest.mark.parametrize("method", ["classic", "ratio"])
 def test_confidence_is_the_coefficient_of_the_histograms_at_the_reported_box(method):
     tracker = after(1, method=method)
     for frame in [*map(walk, range(1, 15)), picture(), picture()]:
@@ -42,6 +43,47 @@ def test_confidence_is_the_coefficient_of_the_histograms_at_the_reported_box(met
         target, candidate = tracker.histograms(frame)
         assert target.sum() == pytest.approx(1, abs=1e-4)
         assert confidence == pytest.approx(bhattacharyya_coefficient(target, candidate), abs=1e-4)
+
+
+def test_the_default_methods_confidence_is_its_match_where_mean_shift_ended():
+    tracker = after(1)
+    for frame in map(walk, range(1, 5)):
+        size, confidence = tracker.result.box[2:], tracker.update(frame).confidence
+        mode = Box.around(tracker.iterates[-1], *size)
+        assert confidence == pytest.approx(tracker.confidence_at(frame, mode), abs=1e-4)
+    box, confidence, _ = tracker.update(picture())
+    assert confidence == tracker.confidence_at(picture(), box)
+
+
+@every_method
+@pytest.mark.parametrize("level", [0, 4, 128])
+def test_a_blank_first_frame_is_refused_with_the_reason_and_the_target_stays(method, level):
+    tracker = after(3, method=method)
+    blank = np.random.default_rng(0).normal(level, 3, (240, 320, 3)).clip(0, 255).astype(np.uint8)
+    with pytest.raises(NothingToTrack, match="blank"):
+        tracker.init(blank, ELSEWHERE)
+    assert is_on(tracker.update(walk(3)), box_of(3))
+
+
+@every_method
+def test_an_object_of_one_plain_colour_on_a_plain_wall_is_tracked(method):
+    wall, tracker = np.full((240, 320, 3), 90, np.uint8), Tracker(method=method)
+    frames = [cv2.rectangle(wall.copy(), box_of(index), RED, cv2.FILLED) for index in range(40)]
+    tracker.init(frames[0], box_of(0))
+    assert all(is_on(tracker.update(frames[index]), box_of(index)) for index in range(1, 40))
+
+
+def test_a_twin_in_one_of_the_other_boxes_is_not_taken_up():
+    told, untold, frame = after(10), after(10), picture((ELSEWHERE, RED))
+    for _ in range(20):
+        told.update(frame, others=[ELSEWHERE])
+        untold.update(frame)
+    assert (told.result.state, untold.result.state) == ("lost", "tracking")
+
+
+@every_method
+def test_the_first_view_is_the_first_box(method):
+    assert np.array_equal(after(10, method=method).views()[0], crop(walk(0), box_of(0)))
 
 
 @every_method

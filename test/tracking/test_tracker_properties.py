@@ -9,11 +9,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, reject
 from hypothesis import strategies as st
 
 from meanshift_tracker_ros import Box, Tracker
 from meanshift_tracker_ros.imaging.box import is_normalised
+from meanshift_tracker_ros.tracking.tracker import NothingToTrack
 
 from support.scenes import box_of, picture, walk
 
@@ -61,7 +62,10 @@ def test_results_are_finite_and_bounded(method, frames, x, y, w, h, bins):
     height, width = frames[0].shape[:2]
     tracker, box = Tracker(method=method, bins=bins), Box(x, y, w, h).rescaled(width, height)
     assume(not is_normalised(box))
-    tracker.init(frames[0], box)
+    try:
+        tracker.init(frames[0], box)
+    except NothingToTrack:
+        reject()
     for frame in frames[1:]:
         assert_sound(tracker.update(frame), frame)
         weights = tracker.colour_weights(frame)

@@ -1,21 +1,24 @@
 """A model from a cropped picture, which shows nothing of the target's surroundings."""
 
-from ...imaging.box import Box
-from ...imaging.frame import Frame
-from ..settings import TrackerSettings
-from .model import Model
+from ....imaging.box import Box
+from ....imaging.frame import Frame
+from ...settings import TrackerSettings
+from ..appearance.model import Model
+from ..parameters import AdaptiveParameters
 
 _SIDE, _STAGE = 64, 384
 
 
-def model_of_picture(picture: Frame, scene: Frame, settings: TrackerSettings) -> Model:
+def model_of_picture(
+    picture: Frame, scene: Frame, settings: TrackerSettings, parameters: AdaptiveParameters
+) -> Model:
     """Learn the picture in front of `scene`, the place where it is to be found."""
     stage = scene.sample(scene.bounds, (_STAGE, _STAGE))
     shrink = _SIDE / max(picture.width, picture.height)
     w, h = (max(round(side * shrink), 2) for side in (picture.width, picture.height))
     x, y = (_STAGE - w) // 2, (_STAGE - h) // 2
     stage[y : y + h, x : x + w] = picture.sample(picture.bounds, (w, h))
-    return Model(Frame.of(stage), Box(x, y, w, h), settings)
+    return Model.of(Frame.of(stage), Box(x, y, w, h), settings, parameters)
 
 
 def first_guess(picture: Frame, scene: Frame) -> Box:

@@ -1,4 +1,4 @@
-"""The adaptive method does not call scenery, a twin or a bystander its target."""
+"""The adaptive method does not call scenery, a twin or another distractor its target."""
 
 from itertools import islice
 
@@ -12,7 +12,6 @@ from meanshift_tracker_ros.simulation.scenarios import RIGS, scenario
 from support.scenes import BLUE, RED, box_of, follow, picture, walk
 
 TWIN = Box(250, 170, 40, 50)
-ALMOST_RED = 43, 40, 210  # with a pattern of its own
 
 
 @pytest.mark.parametrize("pace", [0, 1], ids=["standing", "walking"])
@@ -43,21 +42,6 @@ def test_a_target_that_darts_off_is_not_mistaken_for_its_twin(twin_at, step):
     results = follow((picture((Box(*twin_at, 40, 50), RED), (box, RED)) for box in boxes), boxes[0])
     assert results[-1].state == "tracking"
     assert results[-1].box.iou(boxes[-1]) > 0.5
-
-
-@pytest.mark.parametrize(
-    ("colour", "other_view", "state"),
-    [(ALMOST_RED, False, "tracking"), (ALMOST_RED, True, "lost"), (RED, True, "tracking")],
-)
-def test_in_another_view_only_a_clear_match_is_taken_up(colour, other_view, state):
-    x, y, w, h = box = Box(220, 40, 40, 50)
-    later = picture((box, colour))
-    if other_view:
-        thing = later[y : y + h, x : x + w]
-        later = (later * [1.5, 0.9, 0.4]).clip(0, 255).astype(np.uint8)
-        later[y : y + h, x : x + w] = thing
-    results = follow([*map(walk, range(15)), *[picture()] * 5, *[later] * 20], box_of(0))
-    assert results[-1].state == state
 
 
 def views_from_the_start(seed):

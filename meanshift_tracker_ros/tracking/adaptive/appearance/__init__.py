@@ -1,0 +1,1 @@
+"""What the target looks like: features, and the models that learn them."""

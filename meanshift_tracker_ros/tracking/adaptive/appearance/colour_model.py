@@ -1,0 +1,87 @@
+"""Histograms of the target and its surroundings, and each colour's chance of being the target's.
+
+After Possegger, Mauthner and Bischof, "In defense of color-based model-free tracking" (2015).
+"""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from ....imaging.box import Box
+from ....imaging.frame import Frame
+from ....meanshift.grid import squared_distances
+from ....meanshift.histograms import colour_bins, histogram
+from ....meanshift.kernels import BOX_KERNELS
+from ...settings import TrackerSettings
+from ..parameters import ColourParameters
+from .features import cells_under
+from .patch import IN_BOX, PATCH_SAMPLES, BoxPatch, axis
+
+_AXIS = axis(PATCH_SAMPLES)
+_RING = np.flatnonzero(np.maximum.outer(abs(_AXIS), abs(_AXIS)) > 1)
+# The scene is this many sides across, and has this many samples along each.
+_SCENE, _SCENE_SAMPLES = 8, 24
+# A colour that neither histogram has shown weighs a third.
+_UNSEEN = 1e-4
+
+
+Colours = tuple[np.ndarray, np.ndarray]
+
+
+class ColourModel:
+    """Histograms have one bin more than the colours, which is empty: it is for beyond the image."""
+
+    def __init__(
+        self, target: np.ndarray, surroundings: np.ndarray, parameters: ColourParameters
+    ) -> None:
+        self.target, self.surroundings, self._parameters = target, surroundings, parameters
+        own, rivals = target + _UNSEEN, parameters.surroundings_weight * surroundings + 2 * _UNSEEN
+        self.weights = own / (own + rivals)
+        self.weights[-1] = around = surroundings @ self.weights
+        self.separation = float(target @ self.weights - around)
+
+    def updated(self, colours: Colours, rate: float) -> "ColourModel":
+        # The offset keeps unused bins from decaying into denormal numbers, which are slow.
+        target, surroundings = (
+            cv2.addWeighted(old, 1 - rate, new, rate, 1e-15).ravel()
+            for old, new in zip((self.target, self.surroundings), colours, strict=True)
+        )
+        return ColourModel(target, surroundings, self._parameters)
+
+    def back_projection_weights(self) -> np.ndarray:
+        rivals = self._parameters.surroundings_weight * self.surroundings
+        return (self.target / (self.target + rivals + _UNSEEN))[:-1]
+
+
+def colours_in(patch: BoxPatch, scene: np.ndarray, settings: TrackerSettings) -> Colours:
+    """The histograms of the box, and of its surroundings: half the ring, and half the scene."""
+    ring = _shares(patch.bins.take(_RING), settings.bins)
+    return box_colours(patch, settings), (ring + scene) * 0.5
+
+
+def box_colours(patch: BoxPatch, settings: TrackerSettings) -> np.ndarray:
+    return _shares(patch.bins[IN_BOX, IN_BOX], settings.bins, _profile(settings.kernel))
+
+
+def scene_colours(frame: Frame, box: Box, bins: int) -> np.ndarray:
+    """What lies far around the box, which the target will move through."""
+    scene = box.grown(_SCENE).intersection(frame.bounds)
+    indices = colour_bins(frame.sample(scene, (_SCENE_SAMPLES, _SCENE_SAMPLES)), bins)
+    indices[cells_under(box, scene, indices.shape)] = bins**3
+    return _shares(indices, bins)
+
+
+@cache
+def _profile(kernel: str) -> np.ndarray:
+    """The kernel's, squared: towards its edge a box is mostly background."""
+    inside = _AXIS[IN_BOX]
+    return BOX_KERNELS[kernel].profile(squared_distances(inside, inside, (0, 0), (1, 1))) ** 2
+
+
+def _shares(indices: np.ndarray, bins: int, weights: np.ndarray | None = None) -> np.ndarray:
+    shares = histogram(indices, bins**3 + 1, weights).astype(np.float32)
+    if beyond := float(shares[-1]):
+        shares *= 1 / max(1 - beyond, 1e-6)
+        shares[-1] = 0
+    return shares

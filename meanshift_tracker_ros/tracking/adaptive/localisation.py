@@ -1,0 +1,143 @@
+"""Where the target is: a motion model, a weight map, and mean shift to that map's modes.
+
+The map adds colour to a correlation filter's response, as Staple does (Bertinetto et al., 2016).
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from ...imaging.box import Box, Point
+from ...imaging.frame import Frame
+from ...meanshift.grid import centre_of_mass, climb, squared_distances
+from ...meanshift.kernels import BOX_KERNELS
+from ..settings import TrackerSettings
+from .appearance.correlation_filter import CELLS
+from .appearance.features import cells_under
+from .appearance.model import Model
+
+# In cells: a step this short ends a climb, and responses this near a tile's edge wrap around.
+_TOLERANCE, _WRAPPED = 0.3, 4
+# In sides: a box's core and the ring around it, and how far apart two objects are at least.
+_CORE, _RING, _APART = 0.9, 1.5, 0.4
+
+
+class Motion(NamedTuple):
+    """`box` may reach past the image's edge."""
+
+    box: Box
+    velocity: Point = (0.0, 0.0)
+
+    def predicted(self, lead: float) -> Box:
+        (x, y, w, h), (across, down) = self
+        return Box(x + lead * across, y + lead * down, w, h)
+
+    def moved_to(self, box: Box) -> "Motion":
+        (x, y), (old_x, old_y), (across, down) = box.centre, self.box.centre, self.velocity
+        return Motion(box, ((across + x - old_x) / 2, (down + y - old_y) / 2))
+
+
+class Mode(NamedTuple):
+    """`path` has mean shift's iterates in image pixels, and `box` is centred on the last."""
+
+    box: Box
+    path: list[Point]
+    height: float
+    response: float
+
+
+@cache
+def _axis(cells: int) -> np.ndarray:
+    return np.arange(cells, dtype=np.float32) - cells // 2
+
+
+@cache
+def _prior(cells: int, fall: float) -> np.ndarray:
+    """A window prefers its centre. A larger tile prefers nothing, and leaves out its rim."""
+    axis = _axis(cells)
+    if cells > CELLS:
+        inside = abs(axis + 0.5) < cells // 2 - _WRAPPED
+        return np.outer(inside, inside).astype(np.float32)
+    return np.exp(-fall * np.add.outer(axis**2, axis**2)).astype(np.float32)
+
+
+class WeightMap:
+    """How much speaks for a target of `box`'s size on each of the cells around it."""
+
+    def __init__(
+        self,
+        model: Model,
+        frame: Frame,
+        box: Box,
+        settings: TrackerSettings,
+        cells: int = CELLS,
+        *,
+        in_colour: bool = True,
+    ) -> None:
+        self._model, self._size, self._bounds = model, (box.w, box.h), frame.bounds
+        self._settings = settings
+        self._parameters = parameters = model.parameters.localisation
+        self.window = model.read(frame, box, cells)
+        self.responses = model.filter.response(self.window.spectrum)
+        self.colours = model.colour_weights(self.window, frame)
+        # Even sizes centre a blur on a cell's corner, as the responses are.
+        core, ring = (
+            cv2.blur(self.colours, [2 * round(sides * each / 2) for each in model.extent])
+            for sides in (_CORE, _RING)
+        )
+        colour = parameters.colour_weight * in_colour
+        weights = cv2.addWeighted(core, colour, ring, -colour * parameters.ring_weight, 0)
+        weights += self.responses * (1 / model.usual_response)
+        weights -= cv2.mean(weights)[0]
+        weights *= _prior(cells, round(parameters.motion_prior / math.prod(model.extent), 9))
+        self.weights = weights
+
+    def rivals(self) -> Iterator[Mode]:
+        """The highest mode, and a second if it is nearly as high."""
+        return islice(self.modes(self._parameters.rival_share), 2)
+
+    def modes(self, least_share: float = 0.0, taken: Iterable[Box] = ()) -> Iterator[Mode]:
+        """The highest mode outside the `taken` boxes, then those of `least_share` of its height."""
+        left, least = self.weights.copy(), None
+        for box in taken:
+            left[cells_under(box, self.window.box, left.shape)] = 0
+        radii = [max(int(_APART * side), 3) for side in self._model.extent]
+        while True:
+            _, height, _, (x, y) = cv2.minMaxLoc(left)
+            if least is None:
+                least = max(least_share * height, 1e-6)
+            elif height <= least:
+                return
+            elif height < self.weights[max(y - 1, 0) : y + 2, max(x - 1, 0) : x + 2].max():
+                return  # only the flank of a mode is left
+            yield self._climb(x, y, height)
+            cv2.ellipse(left, (x, y), radii, 0, 0, 360, 0, cv2.FILLED)
+
+    def _climb(self, column: int, row: int, height: float) -> Mode:
+        """From the expected position if the kernel reaches the peak from there, else from it."""
+        settings, bandwidth = self._settings, self._parameters.bandwidth
+        axis, shadow = _axis(len(self.weights)), BOX_KERNELS[settings.kernel].shadow
+        above = self.weights - self._parameters.floor * height
+        _, mass = cv2.threshold(above, 0, 0, cv2.THRESH_TOZERO)
+
+        def step(centre: Point) -> Point | None:
+            t = squared_distances(axis, axis, centre, (bandwidth, bandwidth))
+            return centre_of_mass(axis, axis, mass * shadow(t))
+
+        peak = float(axis[column]), float(axis[row])
+        start = peak if height > 1e-6 and math.hypot(*peak) >= bandwidth - 1 else (0.0, 0.0)
+        window, cells = self.window.box, len(axis)
+        (x, y), across, down = window.centre, window.w / cells, window.h / cells
+        iterates = climb(step, start, _TOLERANCE, settings.max_iterations)
+        path = [(x + dx * across, y + dy * down) for dx, dy in iterates]
+        box = Box.around(nearest_inside(path[-1], self._bounds), *self._size)
+        return Mode(box, path, height, float(self.responses[row, column]))
+
+
+def nearest_inside(point: Point, bounds: Box) -> Point:
+    return min(max(point[0], 0.0), bounds.w), min(max(point[1], 0.0), bounds.h)

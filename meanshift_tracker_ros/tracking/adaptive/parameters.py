@@ -1,0 +1,142 @@
+"""Every tuned number of the `adaptive` method. A side is the target's; rates are per frame."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class FeatureParameters:
+    edge_floor: float = 0.6  # of the patch's mean; higher amplifies faint edges less
+    brightness_weight: float = 0.2  # beside the edges
+    chroma_weight: float = 1.6
+
+
+@dataclass(frozen=True)
+class FilterParameters:
+    context: float = 3.3  # the window's side, in sides; higher follows faster targets less exactly
+    stretch: float = 0.35  # higher gives a thin target more context across than along
+    peak_width: float = 0.085  # of the wanted response, in sides
+    edge_penalty: float = 2.6  # higher keeps the filter further from the box's rim
+    regularisation: float = 0.1
+    rate: float = 0.02
+    step: float = 6.0  # of the gradient descent, in rates
+
+
+@dataclass(frozen=True)
+class ColourParameters:
+    surroundings_weight: float = 4.5  # higher discounts the background's colours more
+    rate: float = 0.025
+    scene_change: float = 0.75  # consecutive scenes that match less than this are in other light
+    same_template: float = 0.6  # how well the target must correlate across such a change
+
+
+@dataclass(frozen=True)
+class LocalisationParameters:
+    colour_weight: float = 1.5  # beside the correlation filter
+    ring_weight: float = 0.65  # how much the target's colours around a box count against it
+    motion_lead: float = 0.25  # share of the velocity to expect; higher follows a camera's shake
+    motion_prior: float = 0.3  # higher prefers modes near the expected position more
+    bandwidth: float = 2.5  # of mean shift, in cells
+    floor: float = 0.45  # weights count from this share of their peak up
+    height_weight: float = 0.1  # of a mode's height beside its score, in the choice between two
+    rival_share: float = 0.55  # a second mode of this share of the first is examined too
+
+
+@dataclass(frozen=True)
+class BoxParameters:
+    scale_step: float = 0.08  # between the scale filter's sizes, as a logarithm
+    scale_rate: float = 0.018
+    aspect_gain: float = 0.6  # share of a measured change of shape that is taken
+    aspect_return: float = 0.04  # share by which the shape returns to the anchor's
+    aspect_stiffness: float = 3.0  # higher returns it faster from far
+    outline_size_gain: float = 0.1
+    outline_shift_gain: float = 0.2
+    anchor_gain: float = 0.9  # share of the drift from the anchor that a perfect match undoes
+    anchor_selectivity: float = 3.0  # higher leaves a changed target more freedom
+
+
+@dataclass(frozen=True)
+class ScoreWeights:
+    """Of each cue in a score, where the confidence weighs 1."""
+
+    negative: float
+    negative_template: float
+    anchor: float
+    response: float
+    contrast: float
+
+
+@dataclass(frozen=True)
+class VerificationParameters:
+    edge_mass: float = 0.65  # the edges' share of the part histogram; colour has the rest
+    vouched_share: float = 0.3  # of the nearest vouched view in the confidence
+    typical_match: float = 0.92  # of a target with its views, until its own usual one is known
+    typical_negative: float = 0.82  # likewise, its match with the negative views
+    least_negative: float = 0.72  # the usual one counts as at least this
+    usual_rate: float = 0.01
+    view_identity: float = 0.48  # higher remembers fewer views
+    view_lead: float = 0.02  # by which a view must match the positives better than the negatives
+    view_slack: float = 0.08  # a new view's match may be this far below the usual
+    interval: int = 5  # good frames between views and checkpoints
+    novelty: float = 0.93  # a view that matches a remembered one better than this adds nothing
+    max_views: int = 12
+    max_negatives: int = 32
+
+
+@dataclass(frozen=True)
+class LossParameters:
+    cusum_reference: float = 0.02  # scores below this accumulate
+    cusum_limit: float = 0.2  # higher declares a loss later
+    sudden_fall: float = 0.24  # of the match with the last frame, which is a loss at once
+    sudden_score_weight: float = 0.3  # a fall of the score adds to that by this share
+    least_still: float = 0.73  # a box is still if its edges correlate better from frame to frame
+    still_slack: float = 0.06  # its match with the vouched views may fall this far below usual
+    still_limit: float = 0.07  # and any further fall adds up to a loss at this
+    still_response: float = 0.78  # but only while the response is below this share of the usual
+    least_visible: float = 0.35  # with less of its box in the image, the target has left
+
+
+@dataclass(frozen=True)
+class RedetectionParameters:
+    tiles: int = 2  # searched in each frame while lost
+    scan_interval: int = 12  # good frames between tiles while tracking, to find distractors
+    neighbour_interval: int = 5  # good frames between negative views from beside the target
+    max_distractors: int = 3
+    distractor_confidence: float = 0.8  # another object with this much is followed
+    distractor_match: float = 0.55  # while it correlates this well with its template
+    distractor_slack: float = 0.03  # higher lets it claim a candidate that it matches less
+    crossing_overlap: float = 0.2  # nothing is learned while one overlaps the target this much
+    crossing_frames: int = 20  # one that overlaps it for longer is dropped
+    accept_identity: float = 0.42  # asked of a candidate where and when the target was lost
+    scenery_identity: float = 0.52  # asked where the box was left on the scenery
+    distance_cost: float = 0.09  # more, for the logarithm of its squared distance in sides
+    time_cost: float = 0.011  # more, for the logarithm of the frames since
+    size_cost: float = 0.07  # more, for the logarithm of its change in size
+    exit_cost: float = 0.045  # more, once the target has left through the image's edge
+    cut_cost: float = 0.14  # more, for the share of its box beyond the image
+    detection_identity: float = 0.5  # asked of a detector's box
+    picture_identity: float = 0.52  # asked of a target that is known only from pictures
+    lead_slack: float = 0.1  # a candidate that falls short by less is looked at again
+    evidence_limit: float = 0.05  # higher takes up a candidate later
+
+
+@dataclass(frozen=True)
+class AdaptiveParameters:
+    features: FeatureParameters = FeatureParameters()
+    filter: FilterParameters = FilterParameters()
+    colour: ColourParameters = ColourParameters()
+    localisation: LocalisationParameters = LocalisationParameters()
+    box: BoxParameters = BoxParameters()
+    # Whether a box that has been followed is still on the target.
+    score: ScoreWeights = ScoreWeights(
+        negative=-1.0, negative_template=-0.18, anchor=0.15, response=0.55, contrast=0.3
+    )
+    # Whether an object is the target, where no track leads to it: the views count for more.
+    identity: ScoreWeights = ScoreWeights(
+        negative=-0.47, negative_template=-0.07, anchor=0.09, response=0.12, contrast=0.0
+    )
+    verification: VerificationParameters = VerificationParameters()
+    loss: LossParameters = LossParameters()
+    redetection: RedetectionParameters = RedetectionParameters()
+
+
+DEFAULTS = AdaptiveParameters()

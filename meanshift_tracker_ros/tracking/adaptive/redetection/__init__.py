@@ -1,0 +1,1 @@
+"""Finding a lost target again, and nothing else in its place."""
