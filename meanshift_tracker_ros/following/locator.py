@@ -14,7 +14,7 @@ from .depth import DepthImage
 from .info import Info
 from .jumps import JumpGate
 from .lens import Lens, Vector
-from .ranging import CLICKED_SHARE, Reading, from_depth, from_height
+from .ranging import Reading, from_depth, from_height
 from .settings import LocatorSettings
 
 # Boxes and depth images that wait for each other: half a second's worth at 30 Hz.
@@ -147,8 +147,8 @@ class Locator:
     def _way_to_measure(self, sighting: SeenBox) -> Callable[[], Reading] | None:
         """None while the box waits for its depth image."""
         if not self.settings.depth_topic:
-            height = self.settings.target_height * (CLICKED_SHARE if self.info.clicked else 1)
-            return lambda: from_height(sighting.box, sighting.lens, height)
+            height, clicked = self.settings.target_height, self.info.clicked
+            return lambda: from_height(sighting.box, sighting.lens, height, clicked)
         # Of equal stamps the newest wins, as after a bag has looped.
         near = [d for d in reversed(self._depths) if abs(d.stamp - sighting.stamp) <= self._slack]
         if not near:

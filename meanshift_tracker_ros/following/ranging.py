@@ -12,9 +12,6 @@ from .lens import Lens, Vector
 
 SUBSTANTIAL = 0.12  # share of a box that a thing must fill
 EDGE_MARGIN = 0.01  # share of the image; a box this close to an edge may be cut by it
-
-# The box around a clicked person holds from 0.4 of them up. Too short a range is the safe error.
-CLICKED_SHARE = 0.5
 _DEPTH_LIMITS = 0.02, 65.0  # metres; no depth camera measures outside them
 
 _SAMPLES = 32
@@ -30,9 +27,14 @@ class Reading(NamedTuple):
     has_hole: bool = False  # whether part of the box is too near or too far to measure
 
 
-def from_height(box: Box, lens: Lens, height: float) -> Reading:
+def from_height(box: Box, lens: Lens, height: float, clicked: bool) -> Reading:
     if not height:
         raise ValueError("neither depth_topic nor target_height is set")
+    if clicked:  # a click on someone's head would put them seven times too far away
+        raise ValueError(
+            "a click's box may hold only a part of target_height: give a box around the whole "
+            "target, or set the follower's keep_size"
+        )
     _, top, _, bottom = _edges(box, lens)
     if min(top[2], bottom[2]) <= 0 or bottom[1] / bottom[2] <= top[1] / top[2]:
         raise ValueError(f"box {box} has no height in front of the camera")

@@ -188,10 +188,11 @@ def test_height_gives_no_range_at_the_images_edge(box):
         locate(Locator(LocatorSettings(target_height=1.6)), 0, WALL, box)
 
 
-def test_a_clicked_box_that_holds_half_of_the_target_is_not_much_too_far():
-    locator = Locator(LocatorSettings(target_height=1.6 / 0.53))
-    locator.hear(Info(clicked=True))
-    assert 0.8 * locate(locator, 0, WALL)[2] <= 3
+def test_height_gives_a_clicked_box_no_range():
+    locator = Locator(LocatorSettings(target_height=1.7))
+    locator.hear(Info("a", clicked=True))
+    with pytest.raises(ValueError, match="keep_size"):
+        locate(locator, 0, WALL)
 
 
 @pytest.mark.parametrize("scale", [1000, 0.001])

@@ -5,7 +5,7 @@ import time
 import numpy as np
 import pytest
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
-from geometry_msgs.msg import PointStamped, Twist, Vector3Stamped
+from geometry_msgs.msg import Twist, Vector3Stamped
 from sensor_msgs.msg import CameraInfo, Image, RegionOfInterest
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
@@ -73,15 +73,8 @@ def test_it_stops_short_of_a_box_and_a_bystander_and_goes_on_when_they_have_gone
 def test_another_target_needs_another_enable(graph):
     chain = Chain(graph, away=6, max_speed=0.15)
     boxes = graph.publisher(RegionOfInterest, "meanshift_tracker/target")
-    clicks = graph.publisher(PointStamped, "meanshift_tracker/target_point")
-
-    def click():
-        message = PointStamped()
-        message.point.x, message.point.y = chain.view.box.centre
-        clicks.publish(message)
-
     for change in (
-        click,
+        chain.click,
         lambda: boxes.publish(roi(chain.view.box)),
         lambda: graph.call(Trigger, "meanshift_tracker/reset"),
     ):
@@ -173,26 +166,29 @@ def test_depth_and_calibrations_that_cannot_be_right_are_named(graph):
     assert bearings[-1].vector.x == pytest.approx(0, abs=0.03)
 
 
-def test_a_clicked_target_of_known_height_is_not_approached_too_near(graph):
-    chain = Chain(graph, 5, 0.9, {"target_height": 1.72}, {"initial_box": ""}, distance=2.0)
-    clicks, click = graph.publisher(PointStamped, "meanshift_tracker/target_point"), PointStamped()
-    chain.wait_for_locator("no target")
-    x, y, w, h = chain.view.box
-    click.point.x, click.point.y = x + w / 2, y + 0.3 * h
-    clicks.publish(click)
-    chain.wait_for_locator("located")
+def test_a_known_height_brings_it_to_a_whole_box_but_not_to_a_clicked_part(graph):
+    chain = Chain(graph, 4, 0.9, {"target_height": 1.72}, {"initial_box": ""}, distance=2.0)
+    chain.click()
+    chain.wait_for_locator("a click's box may hold only a part")
+    chain.enable()
+    chain.wait_for_status("turning: no range")
+    assert not any(each.twist.linear.x for each in chain.commands)
+    graph.publisher(RegionOfInterest, "meanshift_tracker/target").publish(roi(chain.view.box))
+    chain.wait_for_status("disabled: the target changed")
     chain.start()
     chain.wait_until_at_rest()
-    assert 0.8 * 2.0 <= chain.distance < 4.5
+    assert 0.8 * 2.0 <= chain.distance < 2.5
 
 
 def test_a_plain_camera_keeps_the_target_at_the_size_that_it_had(graph):
-    chain = Chain(graph, 2.5, 0.9, {}, keep_size=True, distance=2.0)
+    chain = Chain(graph, 2.5, 0.9, {}, {"initial_box": ""}, keep_size=True, distance=2.0)
+    chain.click()
     chain.wait_for_locator("no range")
     chain.enable()
     chain.wait_for_status("following")
     for step in range(1, 31):
         chain.scene = Scene(0, standing(TARGET + step / 30))
         graph.spin_for(0.04, chain.shoot)
+    graph.wait_for(lambda: abs(TARGET + 1 - chain.place) < 2.85, "it to follow", chain.shoot)
     chain.wait_until_at_rest()
     assert abs(TARGET + 1 - chain.place) == pytest.approx(2.5, abs=0.35)

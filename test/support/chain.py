@@ -5,6 +5,7 @@ import time
 from collections import deque
 
 import numpy as np
+from geometry_msgs.msg import Point, PointStamped
 from sensor_msgs.msg import CameraInfo, Image
 from std_msgs.msg import String
 
@@ -59,6 +60,12 @@ class Chain(Base):
         self.wait_for_locator("located" if self._depths else "")
         self.enable()
         self.wait_until_driving()
+
+    def click(self):
+        """On the target's shirt."""
+        clicks = self.graph.publisher(PointStamped, "meanshift_tracker/target_point")
+        x, y, w, h = self.view.box
+        clicks.publish(PointStamped(point=Point(x=x + w / 2, y=y + 0.3 * h)))
 
     def wait_for_locator(self, text):
         statuses = self.locator_statuses
