@@ -5,11 +5,13 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from scipy.stats import sem
 
 from benchmarks.support.footage import load_sequences
 from benchmarks.support.runs import run_tracker
 from meanshift_tracker_ros import Frame, Tracker
 from meanshift_tracker_ros.evaluation.metrics import score
+from meanshift_tracker_ros.nodes.support.process import tune_for_frames
 
 STOVE_FROM_FRAME = 10
 
@@ -40,18 +42,16 @@ THERMAL = deep(grey, 29300, 6)  # 20 to 35 C in hundredths of a kelvin
 # Each camera's 8-bit frames, and its 16-bit ones.
 CAMERAS = {
     "12-bit colour": (colour, deep(colour, 0, 16)),
-    "12-bit grey": (grey, deep(grey, 0, 16)),
-    "16-bit grey": (grey, deep(grey, 0, 257)),
     "Thermal, radiometric": (grey, THERMAL),
     "Thermal, raw counts": (grey, deep(grey, 7000, 2)),
     "Thermal, a stove enters": (with_stove(grey, 255), with_stove(THERMAL, 52000)),
 }
 
 
-def auc(sequence, convert):
+def auc(sequence, convert, length):
     def frames():
         exposure = None
-        for index, bgr in enumerate(sequence.frames):
+        for index, bgr in enumerate(sequence.frames[:length]):
             frame = Frame.of(convert(bgr, index))
             exposure = frame.expose(exposure)
             yield frame
@@ -62,19 +62,19 @@ def auc(sequence, convert):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path, help="of annotated sequences")
-    cv2.setNumThreads(1)
+    parser.add_argument("--frames", type=int, help="of each sequence (default: all)")
+    arguments = parser.parse_args()
+    tune_for_frames()
     aucs = {convert: [] for pair in CAMERAS.values() for convert in pair}
-    for folder in parser.parse_args().folders:
+    for folder in arguments.folders:
         for sequence in load_sequences(folder):
             for convert, found in aucs.items():
-                found.append(auc(sequence, convert))
-    print(
-        "| Camera | AUC, 8 bits | AUC, 16 bits | Sequences 0.02 better, worse |\n|---|---|---|---|"
-    )
+                found.append(auc(sequence, convert, arguments.frames))
+    print("| Camera | AUC, 8 bits | AUC, 16 bits | Difference, standard error |\n|---|---|---|---|")
     for name, pair in CAMERAS.items():
         shallow, deeper = (np.array(aucs[convert]) for convert in pair)
-        counts = f"{np.sum(deeper > shallow + 0.02)}, {np.sum(deeper < shallow - 0.02)}"
-        print(f"| {name} | {shallow.mean():.3f} | {deeper.mean():.3f} | {counts} |")
+        gain = f"{np.mean(deeper - shallow):+.3f}, {sem(deeper - shallow):.3f}"
+        print(f"| {name} | {shallow.mean():.3f} | {deeper.mean():.3f} | {gain} |")
 
 
 if __name__ == "__main__":
