@@ -49,7 +49,7 @@ def test_the_figure_shows_the_trackers_own_numbers():
     tracker.init(walk(20), true_box(20))
     tracker.update(frame)
     *panels, _key = explain.draw(tracker, Frame.of(frame), "").axes
-    _, weights, histograms, wide, close = panels
+    _, weights, _, histograms, wide, close = panels
     assert all(each.get_title() and each.get_xlabel() and each.get_ylabel() for each in panels)
     shown = weights.images[0].get_array()
     np.testing.assert_allclose(255 * shown, tracker.back_projection(frame))
@@ -58,6 +58,19 @@ def test_the_figure_shows_the_trackers_own_numbers():
     for axes in (wide, close):
         (steps,) = (line for line in axes.lines if "mean-shift" in line.get_label())
         np.testing.assert_allclose(steps.get_xydata(), tracker.iterates)
+
+
+def test_each_map_that_the_default_method_climbs_has_a_panel():
+    tracker, frame = Tracker(), walk(23)
+    tracker.init(walk(20), true_box(20))
+    tracker.update(frame)
+    panels = {each.get_title(): each for each in explain.draw(tracker, Frame.of(frame), "").axes}
+    window, maps = tracker.weight_maps(frame)
+    assert len(maps) > 1
+    for name, values in maps.items():
+        (shown,) = panels[name.capitalize()].images
+        np.testing.assert_allclose(shown.get_array(), values)
+        assert shown.get_extent()[::3] == pytest.approx(window[:2])
 
 
 @pytest.mark.parametrize(

@@ -15,11 +15,11 @@ from ...tracking.tracker import Tracker
 from .panels import add_colour_bar, label_pixels, show_image, shrunk
 
 SHOWN_BINS = 24
-POSITIONS_PER_SIDE = 64
+POSITIONS_PER_SIDE = 40
 _BLUE, _ORANGE, _VERMILION = "#0072b2", "#e69f00", "#d55e00"
 _OUTLINED = [withStroke(linewidth=3.5, foreground="black")]
 _WHAT_CLIMBS = {
-    "adaptive": "Method adaptive climbs colour and structure, so it may stop beside the peak",
+    "adaptive": "Method adaptive climbs the sum above, so it may stop beside the peak",
     "classic": "Method classic climbs it, and stops at the nearest peak",
     "ratio": "Method ratio climbs the back-projection, so it may stop beside the peak",
 }
@@ -29,9 +29,10 @@ def draw(tracker: Tracker, frame: Frame, name: str) -> Figure:
     """`frame` is the one that the tracker saw last."""
     box, confidence, state = tracker.result
     method, path = tracker.settings.method, tracker.iterates
-    figure: Any = Figure(figsize=(14, 12), constrained_layout=True)
+    figure: Any = Figure(figsize=(14, 15.5), constrained_layout=True)
     figure.suptitle(f"{name}: {state}, confidence {confidence:.2f}, method {method}", size=16)
-    images, histograms, surfaces = figure.subfigures(3, 1, height_ratios=(4, 2.4, 4.6))
+    rows = figure.subfigures(4, 1, height_ratios=(4, 3.8, 2.4, 4.6))
+    images, cues, histograms, surfaces = rows
 
     seen, weights = images.subplots(1, 2)
     bgr = shrunk(frame)
@@ -39,7 +40,7 @@ def draw(tracker: Tracker, frame: Frame, name: str) -> Figure:
     projection = tracker.back_projection(bgr) / 255
     image = show_image(weights, projection, frame, "Back-projection", cmap="gray", vmin=0, vmax=1)
     add_colour_bar(weights, image, "Weight of the pixel's colour")
-    for axes in (seen, weights):
+    for axes in (seen, weights, *_draw_cues(cues, *tracker.weight_maps(frame), path)):
         outline = Rectangle(box[:2], box.w, box.h, fill=False, path_effects=_OUTLINED)
         outline.set(color="#f0e442", linewidth=1.5, linestyle="-" if state == "tracking" else "--")
         axes.add_patch(outline)
@@ -67,6 +68,19 @@ def _square(points: list[Point], margin: float) -> Box:
     return Box.around(bounds.centre, side, side)
 
 
+def _draw_cues(row: Any, window: Box, maps: dict[str, np.ndarray], path: list[Point]) -> Any:
+    """A panel for each map. The last is the one that mean shift climbs, so it has the steps."""
+    row.suptitle("Weights around the box, as the tracker has them after this frame")
+    panels = row.subplots(1, len(maps), squeeze=False)[0]
+    extent = window.x, window.x + window.w, window.y + window.h, window.y
+    for axes, (name, values) in zip(panels, maps.items(), strict=True):
+        add_colour_bar(axes, axes.imshow(values, extent=extent, cmap="magma"), "Weight")
+        axes.autoscale(False)
+        label_pixels(axes, name.capitalize())
+    _draw_path(panels[-1], path)
+    return panels
+
+
 def _draw_histograms(axes: Any, target: np.ndarray, candidate: np.ndarray, bins: int) -> None:
     """The bins that weigh most in either, each above a patch of its colour."""
     fullest = np.argsort(-np.maximum(target, candidate), kind="stable")[:SHOWN_BINS]
@@ -83,7 +97,9 @@ def _draw_histograms(axes: Any, target: np.ndarray, candidate: np.ndarray, bins:
     top = axes.get_ylim()[1]
     axes.bar(places, -0.12 * top, 0.8, -0.03 * top, color=rgb, edgecolor="black", linewidth=0.5)
     axes.set_yticks([tick for tick in axes.get_yticks() if 0 <= tick <= top])
-    axes.set(title="Histograms", xlabel="The fullest colour bins", ylabel="Share (%)", xticks=[])
+    axes.set(
+        title="Colour histograms", xlabel="The fullest colour bins", ylabel="Share (%)", xticks=[]
+    )
     axes.set_ylim(-0.18 * top, top)
     axes.legend()
 
