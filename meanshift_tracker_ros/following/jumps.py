@@ -17,8 +17,13 @@ class JumpGate:
     def __init__(self) -> None:
         self._depth = self._covered_depth = math.inf
         self._accepted_at = self._tried_at = self._covered_at = 0.0
+        self._far_until = -math.inf  # before which it cannot have come too close to measure
 
     def check(self, reading: Reading, time: float) -> None:
+        if reading.has_hole and not reading.stands_out and not 0 < time < self._far_until:
+            raise ValueError(
+                "only the background has depth: the target may be too close to measure"
+            )
         # Time that passes makes a farther object believable, but never the background.
         elapsed = abs(time - self._accepted_at)
         if not reading.stands_out or (reading.has_hole and self._depth < _NEAR):
@@ -33,6 +38,7 @@ class JumpGate:
         if reading.depth < self._depth - JUMP:
             self._covered_depth, self._covered_at = self._depth, time
         self._depth, self._accepted_at = reading.depth, time
+        self._far_until = time + (reading.depth - _NEAR) / FASTEST_RETREAT
 
     def allow_for_another_target(self) -> None:
         """The box leapt: to another object, which may be at any range, or onto the background."""

@@ -72,12 +72,9 @@ def from_depth(box: Box, lens: Lens, image: DepthImage) -> Reading:
     rows = (np.abs(inside - depth) <= _thickness(depth)).sum(1)
     level = rows @ (beside < depth + _thickness(depth)).sum(1)
     stands_out = level < 0.4 * rows.sum() * beside.shape[1]
-    # Speckle is noise, but a solid hole in what looks like a wall may be the target itself.
+    # Speckle is noise, but a solid hole may be the target itself.
     solid = cv2.morphologyEx(holes.view(np.uint8), cv2.MORPH_OPEN, np.ones((5, 2), np.uint8))
-    has_hole = solid.mean() > SUBSTANTIAL
-    if has_hole and not stands_out:
-        raise ValueError("only the background has depth: the target may be too close to measure")
-    return Reading(depth, bool(stands_out), bool(has_hole))
+    return Reading(depth, bool(stands_out), bool(solid.mean() > SUBSTANTIAL))
 
 
 def _samples(box: Box, lens: Lens, image: DepthImage) -> tuple[np.ndarray, np.ndarray]:

@@ -107,6 +107,12 @@ def test_a_target_against_the_sky_has_range(locator):
     assert ranges(locator, [legs(2.0), *[sky] * 60])[-1] == pytest.approx(5, abs=0.01)
 
 
+def test_a_far_target_keeps_its_range_between_a_pillar_and_the_sky(locator):
+    beside_a_pillar = legs(4.0, np.inf)
+    beside_a_pillar[:, 149:171], beside_a_pillar[:, 200:], beside_a_pillar[:, :120] = 4.0, 3.0, 3.0
+    assert ranges(locator, [beside_a_pillar, legs(4.0, 9.0), beside_a_pillar]) == [None, 4, 4]
+
+
 def test_a_box_that_slips_onto_the_wall_has_no_range_however_long(locator):
     assert ranges(locator, [legs(1.5), *[WALL] * 200, legs(1.6)]) == [1.5, *[None] * 200, 1.6]
 

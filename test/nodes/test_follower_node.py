@@ -90,7 +90,9 @@ def test_it_stops_for_every_fault_and_says_why(graph):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_it_stops_the_base_on_shutdown(graph, number):
+    inherited = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # the tests may run under nohup
     node = graph.start("follower_node", start_enabled=True, timeout=2, **PATIENT)
+    signal.signal(signal.SIGHUP, inherited)
     base = Base(graph, Locator(graph))
     base.wait_until_driving()
     node.process.send_signal(number)

@@ -189,6 +189,5 @@ def test_a_plain_camera_keeps_the_target_at_the_size_that_it_had(graph):
     for step in range(1, 31):
         chain.scene = Scene(0, standing(TARGET + step / 30))
         graph.spin_for(0.04, chain.shoot)
-    graph.wait_for(lambda: abs(TARGET + 1 - chain.place) < 2.85, "it to follow", chain.shoot)
     chain.wait_until_at_rest()
     assert abs(TARGET + 1 - chain.place) == pytest.approx(2.5, abs=0.35)

@@ -72,9 +72,12 @@ class Chain(Base):
         self.graph.wait_for(lambda: statuses and text in statuses[-1].data, repr(text), self.feed)
 
     def wait_until_at_rest(self, status="following"):
+        began = {}  # by status message; a busy machine also stops the robot, under another status
+
         def at_rest():
-            recent = self.commands[-20:]
-            return self.status == status and max(each.twist.linear.x for each in recent) < 0.03
+            since = self.commands[began.setdefault(len(self._statuses), len(self.commands)) :]
+            still = len(since) >= 12 and max(each.twist.linear.x for each in since[-12:]) < 0.03
+            return still and self.status == status
 
         self.graph.wait_for(at_rest, "the robot to rest", self.feed)
 
