@@ -11,6 +11,7 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
+from ...imaging.memory import OUT_OF_MEMORY, is_out_of_memory
 from .process import tune_for_frames, use_large_frames_profile
 
 _STOP_SIGNALS = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
@@ -38,14 +39,18 @@ def run(make_node: Callable[[], Node], *, publishes_images: bool = False) -> int
         except (ValueError, OSError, RuntimeError) as error:  # the last are rcl's bad names
             print(f"error: {error}", file=sys.stderr)
             return 2
+        except MemoryError:
+            print(f"error: {OUT_OF_MEMORY}", file=sys.stderr)
+            return 2
         executor = SingleThreadedExecutor()
         executor.add_node(node)
         try:
             while not signals:
                 try:
                     executor.spin_once(_SIGNAL_LATENCY)
-                except Exception:
-                    node.get_logger().error(traceback.format_exc(), throttle_duration_sec=5.0)
+                except Exception as error:
+                    text = OUT_OF_MEMORY if is_out_of_memory(error) else traceback.format_exc()
+                    node.get_logger().error(text, throttle_duration_sec=5.0)
                     _resubscribe(node)
         finally:
             node.destroy_node()
