@@ -49,8 +49,9 @@
     # The only target, or one that you chose, is lost when the detector misses it three times in a
     # row and for this many frames. More forgives a flickering detector. [0 to 1000000]
     max_unsupported_frames: 30
-    # Any other target is lost when more messages in a row than this lack it. More forgives a
-    # flickering detector, but keeps wrong boxes longer. [0 to 1000]
+    # Any other target is lost when more messages in a row than this lack it, or one sooner at the
+    # edge or behind another. More forgives a flickering detector, but keeps wrong boxes longer. [0
+    # to 1000]
     max_misses: 1
     # Such a target ends after this many frames lost. More gives its id back after a longer absence.
     # [0 to 1000000]

@@ -18,6 +18,8 @@ from .track_set import SAME_OBJECT_IOU, TrackSet
 
 # A target that the user chose outlasts this many messages without it, however slow they come.
 MISSES_FORGIVEN = 2
+# A box is hidden if another covers this share of it, and at the edge if it is once grown so much.
+COVERED, RIM = 0.7, 1.05
 # Recognition is slow, so in a crowd only this many of the most alike get it.
 MAX_EXAMINED = 4
 # People come and go, so one whom the user did not choose must also have these colours.
@@ -98,7 +100,7 @@ class DetectorInput:
         for row, track in enumerate(tracks):
             if row in matches:
                 track.correct(track.identity.box, stamp)
-            elif self._is_unsupported(track):
+            elif self._is_unsupported(track, past, [each.detection.box for each in found]):
                 track.suspend()
         self._note_distractors(_without(found, matches.values()), tracks, past.number)
         claimed = (index for row, index in matches.items() if row < len(tracks))
@@ -115,10 +117,12 @@ class DetectorInput:
                 self._distractors.append(Identity(each.detection.box, each.colours, time))
                 self._distractors[-1].observe(each, time)
 
-    def _is_unsupported(self, track: Track) -> bool:
+    def _is_unsupported(self, track: Track, past: PastFrame, detected: list[Box]) -> bool:
         identity, settings = track.identity, self._frames.settings
         if not track.is_chosen:
-            return identity.misses > settings.max_misses and not track.is_suspended
+            box = track.tracked_box_at(past.stamp)
+            is_gone = box is not None and _may_be_out_of_sight(box, past.frame.bounds, detected)
+            return identity.misses + is_gone > settings.max_misses and not track.is_suspended
         unseen = self._frames.count - identity.seen_at
         overdue = identity.misses > MISSES_FORGIVEN and unseen >= settings.max_unsupported_frames
         return overdue and track.is_tracking
@@ -170,6 +174,12 @@ def _recognised(
         ):
             more[row] = index
     return more
+
+
+def _may_be_out_of_sight(box: Box, view: Box, detected: Sequence[Box]) -> bool:
+    """At the image's edge or behind another object, a miss is seldom the detector's slip."""
+    covered = max((box.intersection(each).area for each in detected), default=0.0)
+    return covered > COVERED * box.area or not all(map(view.contains, box.grown(RIM).corners))
 
 
 def _without(found: Sequence[ColouredDetection], indices: Iterable[int]) -> list[ColouredDetection]:

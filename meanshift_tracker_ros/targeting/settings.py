@@ -61,7 +61,8 @@ class TargetingSettings(Settings):
     )
     max_misses: int = setting(
         1,
-        "Any other target is lost when more messages in a row than this lack it. "
+        "Any other target is lost when more messages in a row than this lack it, "
+        "or one sooner at the edge or behind another. "
         "More forgives a flickering detector, but keeps wrong boxes longer.",
         limits=(0, 1000),
     )
