@@ -8,8 +8,10 @@
     image_transport: raw
     # The target as x,y,w,h in the first frame or, when changed, in the latest.
     initial_box: ""
-    # A cropped picture of the target, or a folder of them, to search for.
+    # A cropped picture of the target, or a folder from ~/save_target, to search for.
     target_image: ""
+    # Where ~/save_target makes a new folder for each target.
+    save_folder: ~/.ros/meanshift_targets
 
     # adaptive follows size, learns, and searches for a lost target. classic and ratio keep the
     # first size and histogram. [adaptive, classic, ratio]

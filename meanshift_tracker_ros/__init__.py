@@ -11,21 +11,23 @@ if TYPE_CHECKING:
     from .meanshift.segmentation import segment
     from .targeting.click import box_at
     from .targeting.multi_tracker import MultiTracker
-    from .targeting.saved import read_target
+    from .targeting.saved import read_target, save_target
     from .tracking.result import Result, State
-    from .tracking.tracker import Tracker
+    from .tracking.tracker import NothingToTrack, Tracker
 
 __all__ = [
     "Box",
     "Density",
     "Frame",
     "MultiTracker",
+    "NothingToTrack",
     "Result",
     "State",
     "Tracker",
     "box_at",
     "find_modes",
     "read_target",
+    "save_target",
     "segment",
 ]
 
@@ -34,12 +36,14 @@ _MODULES = {
     "Density": ".meanshift.density",
     "Frame": ".imaging.frame",
     "MultiTracker": ".targeting.multi_tracker",
+    "NothingToTrack": ".tracking.tracker",
     "Result": ".tracking.result",
     "State": ".tracking.result",
     "Tracker": ".tracking.tracker",
     "box_at": ".targeting.click",
     "find_modes": ".meanshift.modes",
     "read_target": ".targeting.saved",
+    "save_target": ".targeting.saved",
     "segment": ".meanshift.segmentation",
 }
 

@@ -4,6 +4,8 @@ import sys
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
+from tempfile import mkdtemp
 from typing import Any
 
 from rclpy.lifecycle import TransitionCallbackReturn
@@ -15,7 +17,7 @@ from ..imaging.messages import frame_from_message, stamp_of
 from ..settings import parse_numbers
 from ..targeting.messages import request_from_message
 from ..targeting.pipeline import Pipeline
-from ..targeting.saved import read_target
+from ..targeting.saved import read_target, save_target
 from ..targeting.settings import TargetingSettings
 from ..tracking.settings import TrackerSettings
 from .support.info import TrackerInfo
@@ -60,6 +62,7 @@ class TrackerNode(LeanNode, ForgivingLifecycleNode):
         inputs.subscribe(String, "~/select", partial(self._on_id, self._pipeline.select))
         inputs.subscribe(String, "~/remove", partial(self._on_id, self._pipeline.remove))
         inputs.serve("~/reset", self._on_reset)
+        inputs.serve("~/save_target", self._on_save)
         if self._applied.autostart:
             self.trigger_configure()
             self.trigger_activate()
@@ -94,6 +97,8 @@ class TrackerNode(LeanNode, ForgivingLifecycleNode):
         self._info.publish(pipeline.target_id, pipeline.target_clicked)
         self._results.publish(message.header, pipeline)
         self._health.count_frame(message, frame, result, time.perf_counter() - began)
+        if pipeline.waiting_reason:
+            self._health.warn(pipeline.waiting_reason)
         self._views.show(message.header, frame, pipeline)
 
     def _on_target(self, message: Any) -> None:
@@ -119,6 +124,18 @@ class TrackerNode(LeanNode, ForgivingLifecycleNode):
     def _publish_state(self) -> None:
         self._info.publish(self._pipeline.target_id, self._pipeline.target_clicked)
         self._results.publish_state(self._pipeline.result.state)
+
+    def _on_save(self) -> tuple[bool, str]:
+        if not self._pipeline.target_id:
+            return False, "no target is selected"
+        try:
+            parent = Path(self._applied.save_folder).expanduser().absolute()
+            parent.mkdir(parents=True, exist_ok=True)
+            folder = mkdtemp(prefix=time.strftime("%Y-%m-%d_%H-%M-%S_"), dir=parent)
+            save_target(self._pipeline.tracker, folder)
+        except (ValueError, OSError, RuntimeError) as error:  # the last is an unknown ~user
+            return False, f"the target is not saved: {error}"
+        return True, folder
 
     def _reconfigure(self) -> None:
         self._apply(self._settings[TrackerNodeSettings])  # first, as it alone may refuse

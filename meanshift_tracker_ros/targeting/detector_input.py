@@ -3,6 +3,7 @@
 import heapq
 import math
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from ..imaging.box import Box, Point
 from ..imaging.frame import Frame
 from ..imaging.messages import NANOSECONDS
 from ..imaging.overlaps import overlap_table
+from ..tracking.tracker import NothingToTrack
 from .association import ColouredDetection, Identity, associate, class_names, with_colours
 from .frame_buffer import FrameBuffer, PastFrame
 from .requests import Detection, DetectionsRequest
@@ -24,6 +26,8 @@ COVERED, RIM = 0.7, 1.05
 MAX_EXAMINED = 4
 # People come and go, so one whom the user did not choose must also have these colours.
 MIN_SIMILARITY = 0.7
+# A chosen target's detection must have these colours, or be recognised.
+MIN_CHOSEN_SIMILARITY = 0.4
 # An older detection's object may have left. Frames count too, for cameras without stamps.
 MAX_AGE, MAX_AGE_FRAMES = NANOSECONDS, 60
 
@@ -91,6 +95,9 @@ class DetectorInput:
         known = [(each.identity, each.tracked_box_at(stamp)) for each in tracks]
         known += [(each, None) for each in self._distractors]
         matches = associate(known, found, past.number)
+        for row, track in enumerate(tracks):
+            if row in matches and not _may_take(track, found[matches[row]], past.frame):
+                del matches[row]
         matches |= _recognised(tracks, found, matches, past.frame)
         for row, (identity, _) in enumerate(known):
             if row in matches:
@@ -136,7 +143,8 @@ class DetectorInput:
             # A message from before the target was chosen says nothing about it.
             busy = any(e.is_tracking or e.identity.seen_at >= past.number for e in tracks)
             if not busy and (mode == "always" or self._may_acquire_once):
-                self.start(unclaimed[0], stamp, chosen=False)
+                with suppress(NothingToTrack):
+                    self.start(unclaimed[0], stamp, chosen=False)
             return
         # A track that began after that frame has no box in it, and its first one stands in.
         held = [e.tracked_box_at(stamp) or e.identity.box for e in tracks if e.is_tracking]
@@ -145,7 +153,16 @@ class DetectorInput:
         overlap = np.maximum(repeats, overlap_table(boxes, held).max(axis=1, initial=0))
         for detection, most in zip(unclaimed, overlap, strict=True):
             if most <= SAME_OBJECT_IOU:
-                self.start(detection, stamp, chosen=False)
+                with suppress(NothingToTrack):
+                    self.start(detection, stamp, chosen=False)
+
+
+def _may_take(track: Track, seen: ColouredDetection, frame: Frame) -> bool:
+    """A robot may follow the user's target, so for that the right place and size are not enough."""
+    if not track.is_chosen:
+        return True
+    is_alike = track.identity.colours @ seen.colours >= MIN_CHOSEN_SIMILARITY
+    return bool(track.last_seen and is_alike) or track.tracker.recognises(frame, seen.detection.box)
 
 
 def _recognised(

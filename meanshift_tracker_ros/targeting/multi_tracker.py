@@ -13,7 +13,7 @@ from ..tracking.result import Result
 from ..tracking.settings import TrackerSettings
 from .pipeline import Pipeline
 from .requests import Detection, DetectionsRequest
-from .saved import read_target
+from .saved import read_target, save_target
 from .settings import TargetingSettings
 
 _OWN_SETTINGS = "acquire", "max_misses", "max_lost_frames", "max_unsupported_frames"
@@ -52,6 +52,10 @@ class MultiTracker:
 
     def remove(self, target_id: int) -> None:
         self._pipeline.remove(target_id)
+
+    def save(self, target_id: int, folder: str | PathLike[str]) -> None:
+        """Write the target's remembered views as pictures, in a new or empty folder."""
+        save_target(self._pipeline.tracker_of(target_id), folder)
 
     def load(self, path: str | PathLike[str]) -> int:
         """Add the target in a saved folder or a cropped picture. It is lost until it is found."""

@@ -11,7 +11,7 @@ from ..imaging.frame import Frame
 from ..imaging.messages import NANOSECONDS
 from ..tracking.result import IDLE, Result
 from ..tracking.settings import TrackerSettings
-from ..tracking.tracker import Tracker, visible_part
+from ..tracking.tracker import NothingToTrack, Tracker, visible_part
 from .click import box_at
 from .detector_input import DetectorInput
 from .frame_buffer import FrameBuffer
@@ -38,7 +38,10 @@ class TargetReport(NamedTuple):
 
 
 class Pipeline:
-    """`refuse` hears the reason for each request that is turned down; the targets then stay."""
+    """`refuse` hears the reason for each request that is turned down; the targets then stay.
+
+    `waiting_reason` says why a first box has not started yet, or is empty.
+    """
 
     def __init__(
         self,
@@ -160,7 +163,7 @@ class Pipeline:
     def start_from_pictures(self, *pictures: Frame) -> int:
         """Search for the object in cropped pictures, and give the id; a `ValueError` refuses."""
         tracker = self._tracks.new_tracker()
-        tracker.init_from_picture(pictures[0])
+        tracker.init_from_picture(*pictures)
         track = self._tracks.add(tracker, pictures[0], self._frames.count, chosen=True)
         self._detector.target_changed()
         self._drop_replaced_choices()
@@ -202,9 +205,19 @@ class Pipeline:
             elif isinstance(request, PointRequest):
                 self._click(*request)
             else:
-                self._start(*request)
+                self._start_or_wait(*request)
         except ValueError as error:
             self._refuse(str(error))
+
+    def _start_or_wait(self, box: Box, stamp: int) -> None:
+        """A camera's first frames may be black, so a first box gets the next frame too."""
+        try:
+            self._start(box, stamp)
+        except NothingToTrack as error:
+            if any(track.is_chosen for track in self._tracks):
+                raise
+            self.waiting_reason = f"the target waits for a usable frame: {error}"
+            self.request_on_next_frame(BoxRequest(box))
 
     def _start(self, box: Box, stamp: int) -> Track:
         past = self._frames.at(stamp)

@@ -1,6 +1,7 @@
 """One target. Told about a past frame, it goes back to that frame and catches up."""
 
 import math
+from collections.abc import Sequence
 
 from ..imaging.box import Box
 from ..imaging.messages import NANOSECONDS
@@ -48,12 +49,12 @@ class Track:
         then = self.result_at(stamp)
         return then.box if then and then.state == State.TRACKING else None
 
-    def update(self, latest: PastFrame) -> None:
+    def update(self, latest: PastFrame, others: Sequence[Box] = ()) -> None:
         if self._suspended:
             confidence = self.tracker.confidence_at(latest.frame, self._suspended.box)
             self._suspended = self._suspended._replace(confidence=confidence)
         else:
-            self.tracker.update(latest.frame)
+            self.tracker.update(latest.frame, others)
         self.updated_at = self._frames.count
 
     def correct(self, box: Box, stamp: int) -> None:

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from ..imaging.box import Box
 from ..imaging.frame import Frame
 from ..imaging.overlaps import overlap_table
 from ..tracking.settings import TrackerSettings
@@ -86,12 +87,12 @@ class TrackSet:
         latest = self._frames.at(0)
         tracking = [each for each in self._tracks if each.is_tracking]
         lost = [each for each in self._tracks if not each.is_tracking]
-        for track in tracking:
-            track.update(latest)
+        for track, others in zip(tracking, _neighbours(tracking), strict=True):
+            track.update(latest, others)
         searching = [each for each in lost if not each.is_suspended or each is self.selected]
         searching.sort(key=lambda each: (each is not self.selected, each.updated_at))
         for track in searching[:SEARCHES_A_FRAME]:
-            track.update(latest)
+            track.update(latest, [each.result.box for each in self._tracks if each.is_tracking])
         self.part_duplicates()
         for track in self:
             track.record(latest.stamp)
@@ -123,3 +124,13 @@ class TrackSet:
         if not spare:
             raise ValueError(f"max_targets is {limit}, and all are taken: remove one, or raise it")
         return min(spare, key=lambda each: each.tracked_at)
+
+
+def _neighbours(tracks: list[Track]) -> list[list[Box]]:
+    """For each track, the boxes of the others that are near enough to be mistaken for it."""
+    boxes = [each.result.box for each in tracks]
+    if len(boxes) < 2:
+        return [[] for _ in boxes]
+    near = overlap_table([each.grown(3) for each in boxes], boxes) > 0
+    np.fill_diagonal(near, False)
+    return [[boxes[index] for index in np.flatnonzero(row)] for row in near]

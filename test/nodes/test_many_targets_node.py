@@ -41,3 +41,24 @@ def test_the_same_initial_box_starts_again_after_a_reset_only(graph):
     assert box_in(rig.show(three(1))) is None
     assert rig.set("initial_box", text_of(BLUE_BOX)).successful
     assert is_on(rig.show(three(2)), BLUE_BOX)
+
+
+def test_a_saved_target_is_found_again_from_its_folder(graph, tmp_path):
+    rig = Rig(graph, save_folder=str(tmp_path / "targets"))
+    assert graph.call(Trigger, f"{NODE}/save_target").message == "no target is selected"
+    rig.send("target", roi(box_of(0)))
+    assert rig.follows(range(5))
+    first, second = (graph.call(Trigger, f"{NODE}/save_target") for _ in range(2))
+    assert first.success
+    assert {first.message, second.message} == set(map(str, (tmp_path / "targets").iterdir()))
+    assert rig.set("target_image", first.message).successful
+    assert is_on([rig.show(three(index)) for index in range(50, 80)][-1], box_of(79))
+    assert rig.set("save_folder", f"{first.message}/view_01.png").successful
+    assert "is not saved" in graph.call(Trigger, f"{NODE}/save_target").message
+
+
+def test_a_first_box_waits_out_black_frames_and_says_so(graph):
+    rig = Rig(graph, initial_box=text_of(box_of(0)))
+    assert box_in(rig.show(image_of(0, 0 * walk(0)))) is None
+    rig.wait_for_log("the target waits for a usable frame")
+    assert rig.follows(range(1, 4))

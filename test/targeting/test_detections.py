@@ -197,3 +197,15 @@ def test_a_twin_that_was_seen_beside_the_target_does_not_resume_it():
         feed.play(1, lambda _: picture((STRANGER, RED)))
         feed.detect(person(STRANGER))
     assert feed.result.state == "lost"
+
+
+@pytest.mark.parametrize("pause", [0, 20])
+def test_someone_else_in_the_very_place_of_the_target_does_not_take_it(pause):
+    feed = Feed()
+    feed.play(1, crowd)
+    feed.detect(person(CENTRAL))
+    feed.play(pause, lambda _: picture())
+    for _ in range(5):
+        feed.play(10, lambda _: picture((CENTRAL, BLUE)))
+        feed.detect(person(CENTRAL))
+    assert feed.result.state == "lost"

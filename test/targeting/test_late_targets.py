@@ -131,3 +131,18 @@ def test_a_newer_choice_replaces_one_that_waits_for_its_frame():
     feed.request(BoxRequest(box_of(4)))
     feed.play(10)
     assert feed.is_on(box_of(14))
+
+
+def test_a_first_box_waits_out_black_frames_and_a_later_one_is_refused():
+    feed = Feed()
+    feed.request(BoxRequest(box_of(0)))
+    feed.play(30, lambda _: np.zeros_like(walk(0)))
+    assert (feed.result.state, feed.refusals) == ("idle", [])
+    assert "nothing to track" in feed.waiting_reason
+    feed.play(2, lambda _: walk(0))
+    assert feed.is_on(box_of(0))
+    assert not feed.waiting_reason
+    feed.play(1, lambda _: np.zeros_like(walk(0)))
+    feed.request(BoxRequest(box_of(50)))
+    assert "nothing to track" in feed.refusals[0]
+    assert feed.target_id == "1"

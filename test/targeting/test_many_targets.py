@@ -168,3 +168,15 @@ def test_each_target_is_drawn_in_its_colour_thickly_enough_for_1080p():
         assert (corner == colour_of(target.id)).all(axis=1).sum() >= 4
         assert middle.any() == (target.result.state == "tracking")
         assert (corner == 255).all(axis=1).any() == target.selected
+
+
+def test_a_saved_target_is_found_among_others_and_never_written_over(tmp_path):
+    today, tomorrow, folder = MultiTracker(), MultiTracker(), tmp_path / "blue"
+    today.save(today.add(THREE, MIDDLE), folder)
+    with pytest.raises(ValueError, match="is not empty"):
+        today.save(1, folder)
+    (folder / "notes.txt").write_text("not a picture")
+    key, moved = tomorrow.load(folder), picture((LEFT, BLUE), (MIDDLE, RED), (RIGHT, GREEN))
+    assert id_on([tomorrow.update(moved) for _ in range(30)][-1], LEFT) == key
+    with pytest.raises(ValueError, match="has 0 pictures"):
+        tomorrow.load(tmp_path)

@@ -19,7 +19,10 @@ class TrackerNodeSettings(Settings):
         "", "The target as x,y,w,h in the first frame or, when changed, in the latest."
     )
     target_image: str = setting(
-        "", "A cropped picture of the target, or a folder of them, to search for."
+        "", "A cropped picture of the target, or a folder from ~/save_target, to search for."
+    )
+    save_folder: str = setting(
+        "~/.ros/meanshift_targets", "Where ~/save_target makes a new folder for each target."
     )
 
 

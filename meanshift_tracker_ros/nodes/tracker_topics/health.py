@@ -52,7 +52,10 @@ class Health:
 
     def report(self, fault: Fault, reason: str) -> None:
         self._counts[fault] += 1
-        self._trouble = f"{fault.value[1]}: {reason}"[:MAX_LENGTH]
+        self.warn(f"{fault.value[1]}: {reason}")
+
+    def warn(self, text: str) -> None:
+        self._trouble = text[:MAX_LENGTH]
         self._complaints.say(self._trouble)
 
     def refuse_frame(self, reason: str) -> None:
