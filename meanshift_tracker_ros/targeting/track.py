@@ -9,7 +9,7 @@ from ..tracking.result import Result, State
 from ..tracking.tracker import Tracker
 from .association import Identity
 from .frame_buffer import FrameBuffer, PastFrame
-from .trajectory import Trajectory, carried
+from .trajectory import Trajectory
 
 # From this overlap on, the track since then is good enough to be moved instead of redone.
 CLOSE_IOU = 0.5
@@ -61,7 +61,7 @@ class Track:
         """The target was in `box` in that frame."""
         then, latest = self.tracked_box_at(stamp), self._frames.at(0)
         if then and self.is_tracking and then.iou(box) >= CLOSE_IOU:
-            moved = carried(self.result.box, then, box)
+            moved = box.carried(then, self.result.box)
             if moved.intersection(latest.frame.bounds).area > 0:
                 self.tracker.correct(latest.frame, moved)
                 self.trajectory.correct(then, box, stamp or latest.stamp)

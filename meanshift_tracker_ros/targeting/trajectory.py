@@ -7,12 +7,6 @@ from ..tracking.result import Result, State
 from .frame_buffer import MAX_LENGTH
 
 
-def carried(box: Box, old: Box, new: Box) -> Box:
-    """`box`, moved and resized as `old` must be to become `new`."""
-    x, y = (box.centre[axis] + new.centre[axis] - old.centre[axis] for axis in (0, 1))
-    return Box.around((x, y), box.w * new.w / old.w, box.h * new.h / old.h)
-
-
 class Trajectory:
     """One target's results in order of stamp. They outlive the frames, which may be thinned."""
 
@@ -49,5 +43,5 @@ class Trajectory:
         moved = []
         while self._results and self._results[-1][0] >= stamp:
             known, result = self._results.pop()
-            moved.append((known, result._replace(box=carried(result.box, old, new))))
+            moved.append((known, result._replace(box=new.carried(old, result.box))))
         self._results.extend(reversed(moved))
