@@ -16,7 +16,7 @@ from .requests import Detection
 
 @dataclass(frozen=True)
 class AssociationParameters:
-    """The log-odds that a pair is one object, fitted to annotated footage and rounded.
+    """The log-odds that a pair is one object, from `benchmarks.fit_association`, rounded.
 
     A detection lies where the tracker is, or where the object's motion leads, or anywhere. Spreads
     are in box sizes, and grow with the frames since the object's last detection.
@@ -113,9 +113,9 @@ def associate(
         return {}
     from scipy.optimize import linear_sum_assignment  # slow to load, and many never need it
 
-    detections, colours, _ = zip(*found, strict=True)
+    detections = [each.detection for each in found]
     boxes = [each.box for each in detections]
-    odds = log_odds(_cues(known, np.array(boxes), colours, time), PARAMETERS)
+    odds = log_odds(pair_cues(known, found, time), PARAMETERS)
     possible = _classes_agree([each for each, _ in known], detections)
     for row, (identity, tracked) in enumerate(known):
         if tracked and not identity.is_detected:  # else a chair would pass for who sits on it
@@ -152,13 +152,11 @@ def _log_density(offsets: np.ndarray, spread: np.ndarray) -> np.ndarray:
     return -(4 + axes) / 2 * np.log1p(distance / 4) - axes * np.log(spread)
 
 
-def _cues(
-    known: Sequence[tuple[Identity, Box | None]],
-    boxes: np.ndarray,
-    colours: Sequence[np.ndarray],
-    time: int,
+def pair_cues(
+    known: Sequence[tuple[Identity, Box | None]], found: Sequence[ColouredDetection], time: int
 ) -> PairCues:
-    identities = [each for each, _ in known]
+    identities, colours = [each for each, _ in known], [each.colours for each in found]
+    boxes = np.array([each.detection.box for each in found])
     from_tracker = _offsets([tracked or each.box for each, tracked in known], boxes)
     from_tracker[:, [tracked is None for _, tracked in known]] = np.inf
     return PairCues(
