@@ -8,6 +8,7 @@ import cv2
 from benchmarks.support.footage import load_sequences
 from benchmarks.support.late_detector import run_with_detector
 from benchmarks.support.runs import run_tracker
+from benchmarks.support.tables import print_table
 from meanshift_tracker_ros import Tracker
 from meanshift_tracker_ros.evaluation.metrics import mean_scores, score
 from meanshift_tracker_ros.targeting.pipeline import Pipeline
@@ -33,11 +34,12 @@ def main():
     for sequence in load_sequences(parser.parse_args().footage):
         for name, every in FRAMES_BETWEEN_DETECTIONS.items():
             scores[name].append(score(run(sequence, every), sequence.labels))
-    print("| Detector | AUC | Frames lost | ms a frame |\n|---|---|---|---|")
-    for name, each in scores.items():
-        mean = mean_scores(each)
-        cells = f"{mean.auc:.3f}", f"{mean.lost_share:.1%}", f"{1000 * mean.seconds_per_frame:.2f}"
-        print("|", " | ".join([name, *cells]), "|")
+    means = {name: mean_scores(each) for name, each in scores.items()}
+    rows = (
+        (name, f"{each.auc:.3f}", f"{each.lost_share:.1%}", f"{1000 * each.seconds_per_frame:.2f}")
+        for name, each in means.items()
+    )
+    print_table(["Detector", "AUC", "Frames lost", "ms a frame"], rows)
 
 
 if __name__ == "__main__":

@@ -7,18 +7,20 @@ import sys
 import time
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
 from types import SimpleNamespace
 
 import cv2
 import numpy as np
 
 from benchmarks.support.clips import clip
-from meanshift_tracker_ros import Frame, Tracker
+from benchmarks.support.tables import print_table
+from meanshift_tracker_ros import Box, Frame, MultiTracker, Tracker
 from meanshift_tracker_ros.evaluation.peers import make_peer
-from meanshift_tracker_ros.imaging.drawing import annotate
 from meanshift_tracker_ros.imaging.messages import NANOSECONDS, frame_from_message
 from meanshift_tracker_ros.nodes.support.process import tune_for_frames
-from meanshift_tracker_ros.targeting.pipeline import Pipeline
+from meanshift_tracker_ros.targeting.drawing import annotate_targets
+from meanshift_tracker_ros.targeting.pipeline import Pipeline, TargetReport
 from meanshift_tracker_ros.targeting.requests import BoxRequest, Detection, DetectionsRequest
 from meanshift_tracker_ros.targeting.settings import TargetingSettings
 from meanshift_tracker_ros.tracking.settings import TrackerSettings
@@ -62,12 +64,12 @@ def reading_rows(bgr, box):
 
 
 def view_rows(bgr, box):
-    tracker, recipe = Tracker(), make_peer("recipe")
+    tracker, tutorial = Tracker(), make_peer("recipe")
     tracker.init(bgr, box)
-    recipe.init(bgr, box)
-    ours, theirs = partial(tracker.back_projection, bgr), partial(recipe.update, bgr)
-    yield "Back-projection (the recipe's)", milliseconds(ours), milliseconds(theirs)
-    drawn = partial(annotate, bgr, box, "tracking", 0.9, box.corners)
+    tutorial.init(bgr, box)
+    ours, theirs = partial(tracker.back_projection, bgr), partial(tutorial.update, bgr)
+    yield "Back-projection (the OpenCV tutorial's)", milliseconds(ours), milliseconds(theirs)
+    drawn = partial(annotate_targets, bgr, [TargetReport(1, tracker.result, "", True, box)])
     yield "Debug image (a copy of the frame)", milliseconds(drawn), milliseconds(bgr.copy)
 
 
@@ -87,18 +89,41 @@ def target_rows(bgr, box):
         yield name, milliseconds(partial(pipeline.request, request)), None
 
 
+def several_rows(bgr, box):
+    height, width = bgr.shape[:2]
+    boxes = [Box(i * width / 10, height / 2, width / 12, height / 4) for i in range(10)]
+    tracker = MultiTracker()
+    for each in boxes:
+        tracker.add(bgr, each)
+    yield "Ten targets", milliseconds(partial(tracker.update, bgr)), None
+    yield (
+        "Ten targets and their detections",
+        milliseconds(partial(tracker.update, bgr, boxes)),
+        None,
+    )
+    today, tomorrow = MultiTracker(1), MultiTracker(1)
+    target_id = today.add(bgr, box)
+    with TemporaryDirectory() as parent:
+        yield (
+            "Saving a target",
+            milliseconds(lambda: today.save(target_id, mkdtemp(dir=parent))),
+            None,
+        )
+        saved = next(Path(parent).iterdir())
+        loading = milliseconds(lambda: (tomorrow.load(saved), tomorrow.update(bgr)))
+        yield "Loading it, and the first search", loading, None
+
+
 def main():
     tune_for_frames()
     table = {}
     for size in SIZES:
         view = next(clip(seed=21, size=size))
-        for rows in reading_rows, view_rows, target_rows:
+        for rows in reading_rows, view_rows, target_rows, several_rows:
             for name, ours, peer in rows(view.bgr, view.box):
                 table.setdefault(name, {})[size] = f"{ours} ({peer})" if peer else ours
-    print("| Feature (peer) |", " | ".join(f"{w}x{h}" for w, h in SIZES), "|")
-    print("|---" * (len(SIZES) + 1) + "|")
-    for name, cells in table.items():
-        print(f"| {name} |", " | ".join(cells.get(size, "") for size in SIZES), "|")
+    rows = ([name, *(cells.get(size, "") for size in SIZES)] for name, cells in table.items())
+    print_table(["Feature (peer)", *(f"{w}x{h}" for w, h in SIZES)], rows)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ Each peer gets the best of its settings on this very footage, for each kind of d
 """
 
 import argparse
+from functools import cache, partial
 from importlib.util import find_spec
 from itertools import product
 from pathlib import Path
@@ -11,7 +12,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.support.crowds import find_crowds, load_crowd
-from benchmarks.support.mot_peers import VARIANTS
+from benchmarks.support.mot_peers import PEERS
+from benchmarks.support.tables import print_table
 from meanshift_tracker_ros import Frame
 from meanshift_tracker_ros.evaluation.identity import identity_scores
 from meanshift_tracker_ros.imaging.messages import NANOSECONDS
@@ -43,6 +45,20 @@ def idf1(run, crowd, rate, delay, seeds):
     return np.mean([identity_scores(zip(crowd.truth, e, strict=True)).idf1 for e in reports])
 
 
+def best_scores(run, choices, crowds, timing, seeds):
+    """Each crowd's IDF1, with the settings chosen one after the other on the first seed."""
+
+    @cache
+    def scores(settings, seeds):
+        return [idf1(partial(run, *settings), each, *timing, seeds) for each in crowds]
+
+    best = tuple(values[1] for values in choices)
+    for at, values in enumerate(choices):
+        tried = ((*best[:at], value, *best[at + 1 :]) for value in values)
+        best = max(tried, key=lambda settings: np.mean(scores(settings, 1)))
+    return scores(best, seeds)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("footage", type=Path, nargs="+", help="folders with video.mp4 and gt.txt")
@@ -53,14 +69,14 @@ def main():
         parser.error("there is no gt.txt in these folders")
     tune_for_frames()
     has_peers = find_spec("norfair") and find_spec("supervision")
-    trackers = {"ours": [ours]} | (VARIANTS if has_peers else {})
-    print("| Detector | Tracker | IDF1 |", " | ".join(each.name for each in crowds), "|")
-    print("|---" * (len(crowds) + 3) + "|")
-    for (detector, timing), (name, variants) in product(DETECTORS.items(), trackers.items()):
-        tried = ([idf1(run, each, *timing, arguments.seeds) for each in crowds] for run in variants)
-        best = max(tried, key=np.mean)
-        cells = (f"{each:.3f}" for each in (np.mean(best), *best))
-        print("|", " | ".join([detector, name, *cells]), "|", flush=True)
+    trackers = {"ours": (ours, [])} | (PEERS if has_peers else {})
+
+    def rows():
+        for (detector, timing), (name, tracker) in product(DETECTORS.items(), trackers.items()):
+            best = best_scores(*tracker, crowds, timing, arguments.seeds)
+            yield detector, name, *(f"{each:.3f}" for each in (np.mean(best), *best))
+
+    print_table(["Detector", "Tracker", "IDF1", *(each.name for each in crowds)], rows())
 
 
 if __name__ == "__main__":

@@ -31,7 +31,7 @@ STREAMS = {
     "1080p60": ((1920, 1080), 60),
     "4K": ((3840, 2160), 15),
 }
-SUBJECTS = "floor", "recipe", "vit", "ours", "ours+views"
+SUBJECTS = "floor", "tutorial", "vit", "ours", "ours+views"
 COLUMNS = {
     "CPU ms a frame": ".2f",
     "Answered": ".0%",

@@ -1,4 +1,4 @@
-"""What `node_cost` compares with: `floor`, `recipe X Y W H` or `vit X Y W H WEIGHTS`."""
+"""What `node_cost` compares with: `floor`, `tutorial X Y W H` or `vit X Y W H WEIGHTS`."""
 
 import contextlib
 import sys

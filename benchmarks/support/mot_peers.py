@@ -1,8 +1,6 @@
 """norfair and ByteTrack, with the signature of `many_targets.ours`, and the settings to try."""
 
 from collections.abc import Iterator
-from functools import partial
-from itertools import product
 
 import numpy as np
 
@@ -60,9 +58,8 @@ def bytetrack(
         yield held
 
 
-VARIANTS = {
-    "norfair": [
-        partial(norfair, *each) for each in product((0.7, 0.9, 0.99), (3, 10, 30), (1, 2, 3))
-    ],
-    "ByteTrack": [partial(bytetrack, *each) for each in product((0.8, 0.9, 0.99), (3, 10, 30))],
+# With the values to try for each of its settings.
+PEERS = {
+    "norfair": (norfair, [(0.5, 0.7, 0.9, 0.99), (3, 10, 30, 100), (1, 2, 3, 5)]),
+    "ByteTrack": (bytetrack, [(0.7, 0.8, 0.9, 0.99), (3, 10, 30, 100)]),
 }
