@@ -30,7 +30,7 @@ from meanshift_tracker_ros.targeting.association import (
 
 FITTED = (
     *("jitter", "tracker_drift", "motion_drift", "size_drift"),
-    *("by_tracker", "by_motion", "anywhere", "colour_weight", "miss_weight"),
+    *("by_tracker", "by_motion", "anywhere", "colour_weight"),
 )
 RATES = 2, 10  # detections a second
 

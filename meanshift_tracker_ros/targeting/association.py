@@ -22,15 +22,14 @@ class AssociationParameters:
     are in box sizes, and grow with the frames since the object's last detection.
     """
 
-    jitter: float = 0.04  # the spread of a detector's boxes
-    tracker_drift: float = 0.027  # added for the root of the frames
-    motion_drift: float = 0.022  # added for each frame
-    size_drift: float = 0.025  # added to the spread of the log-size, for the root of the frames
-    by_tracker: float = -7.3  # the log-odds of each of the three places
-    by_motion: float = -7.7
-    anywhere: float = -11.8
-    colour_weight: float = 7.5  # for the Bhattacharyya coefficient
-    miss_weight: float = 0.4  # against the log of the messages that have lacked the object
+    jitter: float = 0.033  # the spread of a detector's boxes
+    tracker_drift: float = 0.026  # added for the root of the frames
+    motion_drift: float = 0.035  # added for each frame
+    size_drift: float = 0.026  # added to the spread of the log-size, for the root of the frames
+    by_tracker: float = -7.1  # the log-odds of each of the three places
+    by_motion: float = -6.7
+    anywhere: float = -11.0
+    colour_weight: float = 7.7  # for the Bhattacharyya coefficient
     first_overlap: float = 0.5  # the least IoU with a target that the detector has not seen yet
     colour_rate: float = 0.3  # how fast the colours follow the detections
     velocity_frames: float = 10.0  # the velocity is a mean over about this many
@@ -132,7 +131,6 @@ class PairCues(NamedTuple):
     from_motion: np.ndarray
     similarity: np.ndarray
     elapsed: np.ndarray
-    misses: np.ndarray
 
 
 def log_odds(cues: PairCues, p: AssociationParameters) -> np.ndarray:
@@ -142,7 +140,7 @@ def log_odds(cues: PairCues, p: AssociationParameters) -> np.ndarray:
     resized = _log_density(cues.from_motion[2:], np.hypot(p.jitter, p.size_drift * root))
     untracked = np.logaddexp(p.by_motion + moved, p.anywhere) + resized
     place = np.logaddexp(p.by_tracker + tracked, untracked)
-    return place + p.colour_weight * cues.similarity - p.miss_weight * np.log1p(cues.misses)
+    return place + p.colour_weight * cues.similarity
 
 
 def _log_density(offsets: np.ndarray, spread: np.ndarray) -> np.ndarray:
@@ -164,7 +162,6 @@ def pair_cues(
         _offsets([each.expected_at(time) for each in identities], boxes),
         np.array([each.colours for each in identities]) @ np.transpose(colours),
         np.array([[abs(time - each.seen_at)] for each in identities]),
-        np.array([[each.misses] for each in identities]),
     )
 
 
