@@ -154,7 +154,8 @@ def test_a_passer_by_who_hides_the_target_from_the_detector_does_not_take_it(in_
     feed.play(age, scene)
     for step in range(110):
         feed.play(1, scene)
-        assert feed.result.state == "lost" or CENTRAL.contains(feed.result.box.centre)
+        # Just before it is hidden, the box is on the last sliver of the target, at its rim.
+        assert feed.result.state == "lost" or CENTRAL.grown(1.1).contains(feed.result.box.centre)
         if step % every == 0:
             other = passer_by(feed.index - age)
             seen = [other] if other.iou(CENTRAL) > 0.3 else [other, CENTRAL]
