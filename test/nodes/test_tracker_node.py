@@ -152,10 +152,10 @@ def test_a_thermal_camera_keeps_its_target_when_something_hot_enters(graph):
     [("image/compressed", {"image_transport": "compressed"}), ("image", {})],
     ids=["by parameter", "by type"],
 )
-def test_it_reads_compressed_images_whatever_their_format_says(graph, topic, parameters):
+def test_it_reads_compressed_images_whatever_codec_their_format_names(graph, topic, parameters):
     rig = Rig(graph, kind=CompressedImage, topic=topic, initial_box=FIRST_BOX, **parameters)
     for index, (suffix, claim) in enumerate(
-        [(".jpg", "png"), (".png", ""), (".jpg", "rgb8; jpeg")]
+        [(".jpg", "png"), (".png", ""), (".jpg", "rgb8; jpeg compressed bgr8")]
     ):
         payload = cv2.imencode(suffix, walk(index))[1]
         message = compressed_message(header_at(stamp_at(index), ""), payload, claim)
