@@ -16,6 +16,8 @@ from .panels import add_colour_bar, label_pixels, show_image, shrunk
 
 SHOWN_BINS = 24
 POSITIONS_PER_SIDE = 40
+# Less than these is not drawn as if it were much.
+FAINT_WEIGHT, EMPTY_BIN = 0.2, 1e-4
 _BLUE, _ORANGE, _VERMILION = "#0072b2", "#e69f00", "#d55e00"
 _OUTLINED = [withStroke(linewidth=3.5, foreground="black")]
 _WHAT_CLIMBS = {
@@ -74,7 +76,9 @@ def _draw_cues(row: Any, window: Box, maps: dict[str, np.ndarray], path: list[Po
     panels = row.subplots(1, len(maps), squeeze=False)[0]
     extent = window.x, window.x + window.w, window.y + window.h, window.y
     for axes, (name, values) in zip(panels, maps.items(), strict=True):
-        add_colour_bar(axes, axes.imshow(values, extent=extent, cmap="magma"), "Weight")
+        top = max(values.max(), FAINT_WEIGHT)
+        image = axes.imshow(values, extent=extent, cmap="magma", vmin=0, vmax=top)
+        add_colour_bar(axes, image, "Weight")
         axes.autoscale(False)
         label_pixels(axes, name.capitalize())
     _draw_path(panels[-1], path)
@@ -84,7 +88,7 @@ def _draw_cues(row: Any, window: Box, maps: dict[str, np.ndarray], path: list[Po
 def _draw_histograms(axes: Any, target: np.ndarray, candidate: np.ndarray, bins: int) -> None:
     """The bins that weigh most in either, each above a patch of its colour."""
     fullest = np.argsort(-np.maximum(target, candidate), kind="stable")[:SHOWN_BINS]
-    fullest = fullest[target[fullest] + candidate[fullest] > 0]
+    fullest = fullest[target[fullest] + candidate[fullest] > EMPTY_BIN]
     fullest = fullest[np.argsort(-target[fullest], kind="stable")]
     places = np.arange(len(fullest))
     for shares, shift, colour, name in (
