@@ -9,6 +9,7 @@ from scipy.stats import sem
 
 from benchmarks.support.footage import load_sequences
 from benchmarks.support.runs import run_tracker
+from benchmarks.support.tables import print_table
 from meanshift_tracker_ros import Frame, Tracker
 from meanshift_tracker_ros.evaluation.metrics import score
 from meanshift_tracker_ros.nodes.support.process import tune_for_frames
@@ -70,11 +71,12 @@ def main():
         for sequence in load_sequences(folder):
             for convert, found in aucs.items():
                 found.append(auc(sequence, convert, arguments.frames))
-    print("| Camera | AUC, 8 bits | AUC, 16 bits | Difference, standard error |\n|---|---|---|---|")
+    rows = []
     for name, pair in CAMERAS.items():
         shallow, deeper = (np.array(aucs[convert]) for convert in pair)
         gain = f"{np.mean(deeper - shallow):+.3f}, {sem(deeper - shallow):.3f}"
-        print(f"| {name} | {shallow.mean():.3f} | {deeper.mean():.3f} | {gain} |")
+        rows.append([name, f"{shallow.mean():.3f}", f"{deeper.mean():.3f}", gain])
+    print_table(["Camera", "AUC, 8 bits", "AUC, 16 bits", "Difference, standard error"], rows)
 
 
 if __name__ == "__main__":

@@ -23,6 +23,7 @@ from rosbags.highlevel import AnyReader
 from benchmarks.bit_depth import THERMAL
 from benchmarks.support.clips import clip
 from benchmarks.support.footage import load_sequence
+from benchmarks.support.tables import print_table
 from meanshift_tracker_ros import Box, Tracker
 from meanshift_tracker_ros.cli.main import main as run_here
 from meanshift_tracker_ros.evaluation.identity import identity_scores
@@ -131,22 +132,11 @@ def cost(*arguments):
     return seconds, megabytes
 
 
-def table(title, *columns):
-    print(f"\n### {title}\n")
-    row(*columns)
-    row(*["---"] * len(columns))
-
-
-def row(*cells):
-    print(f"| {' | '.join(cells)} |", flush=True)
-
-
 def remove(path):
     shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
 def overhead(footage, length):
-    table("`track` at 720p", "Source", "Read, decode and update (ms)", "`track` (ms)", "Ratio")
     for title, write in {
         "raw images, sqlite3": partial(footage.write_bag, Path("bag")),
         "raw images, MCAP": partial(footage.write_bag, Path("bag"), storage="mcap"),
@@ -160,7 +150,7 @@ def overhead(footage, length):
             for _ in range(ROUNDS)
         ]
         plain, ours = (median(each) / length * 1000 for each in zip(*rounds, strict=True))
-        row(title, f"{plain:.2f}", f"{ours:.2f}", f"{median(b / a for a, b in rounds):.2f}")
+        yield title, f"{plain:.2f}", f"{ours:.2f}", f"{median(b / a for a, b in rounds):.2f}"
         remove(path)
 
 
@@ -201,13 +191,11 @@ def scaling(frames, length):
     runs = {name: costs(Footage(frames, size), length) for name, size in SIZES.items()}
     small = Footage(frames, SIZES["320x240"])
     runs[f"320x240, {10 * length} frames"] = costs(small, 10 * length)
-    table(f"CPU time and peak memory on a raw bag of {length} frames", "With start-up", *runs)
-    for command in runs["4K"]:
-        row(command, *(each[command] for each in runs.values()))
+    rows = ([command, *(each[command] for each in runs.values())] for command in runs["4K"])
+    print_table([f"CPU time and peak memory, {length} raw frames", *runs], rows)
 
 
 def label_times():
-    table("Seconds for 20 objects a frame", "Frames", "MOT text", "CVAT XML", "IDF1, MOTA")
     for length in 500, 5000:
         tracks = {n: dict.fromkeys(range(length), Box(50 * n, 0, 40, 90)) for n in range(20)}
         rows = (mot.row(at, name, box, 1) for name in tracks for at, box in tracks[name].items())
@@ -216,13 +204,7 @@ def label_times():
         frames = [(each, each) for each in by_id(mot.parse(text)).values()]
         identity_scores(frames[:1])  # loads SciPy
         jobs = (mot.parse, text), (cvat.parse, xml, length), (identity_scores, frames)
-        row(str(length), *(f"{cpu_seconds(*each):.2f}" for each in jobs))
-
-
-def help_times():
-    table("`--help`", "Command", "Seconds")
-    for name in ("track", "evaluate", "convert"):
-        row(f"`{name}`", f"{median(cost(name, '--help')[0] for _ in range(ROUNDS)):.2f}")
+        yield str(length), *(f"{cpu_seconds(*each):.2f}" for each in jobs)
 
 
 def main():
@@ -240,9 +222,11 @@ def main():
         frames = [(view.bgr, view.box) for view in clip(length=DISTINCT_FRAMES)]
     with TemporaryDirectory() as folder:
         os.chdir(folder)
-        help_times()
-        label_times()
-        overhead(Footage(frames, SIZES["720p"]), 5 * arguments.frames)
+        print(f"`--help` takes {cost('track', '--help')[0]:.2f} s.\n")
+        titles = "Frames of 20 objects", "MOT text, s", "CVAT XML, s", "IDF1 and MOTA, s"
+        print_table(titles, label_times())
+        titles = "720p", "A plain loop over `Tracker`, ms", "`track`, ms", "Ratio"
+        print_table(titles, overhead(Footage(frames, SIZES["720p"]), 5 * arguments.frames))
         scaling(frames, arguments.frames)
 
 

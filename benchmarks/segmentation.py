@@ -13,6 +13,7 @@ from sklearn.cluster import MeanShift
 from benchmarks.support.clicks import best_square_iou, clicked_box, share_on_target
 from benchmarks.support.clips import clip
 from benchmarks.support.footage import load_sequences
+from benchmarks.support.tables import print_table
 from meanshift_tracker_ros import Density, Frame, Tracker, find_modes, segment
 from meanshift_tracker_ros.meanshift.surface import similarity_surface
 
@@ -30,10 +31,7 @@ def timed(function, *arguments, **options):
 
 
 def table(heading, rows):
-    print(f"| {heading} |\n" + "|---" * (heading.count("|") + 1) + "|")
-    for row in rows:
-        print(f"| {row} |", flush=True)
-    print()
+    print_table(heading.split(" | "), ([row] for row in rows))
 
 
 def modes():
