@@ -13,12 +13,13 @@ _RECENT_RATE = 0.25
 
 
 class LossDetector:
-    """`look` is the last frame's."""
+    """`look` is the last frame's. It `is_replaced` if a loss left the box on something else."""
 
     def __init__(self, look: Look, parameters: LossParameters) -> None:
         self.look, self._parameters = look, parameters
         self._sum = self._scenery_sum = 0.0
         self._recent_steadiness: float | None = None
+        self.is_replaced = False
         self._recent_edges: np.ndarray | None = None
 
     @property
@@ -34,9 +35,9 @@ class LossDetector:
         parameters = self._parameters
         self._sum = max(self._sum + parameters.cusum_reference - candidate.score, 0.0)
         self._scenery_sum = max(self._scenery_sum + self._left_behind(candidate), 0.0)
-        is_sudden = self._is_sudden(candidate)
+        self.is_replaced = self._is_sudden(candidate) or self.is_on_scenery
         has_left = candidate.patch.visible < parameters.least_visible
-        return has_left or is_sudden or self.is_on_scenery or self._sum > parameters.cusum_limit
+        return has_left or self.is_replaced or self._sum > parameters.cusum_limit
 
     def _is_sudden(self, candidate: Candidate) -> bool:
         """No change of pose makes both the score and the match with the last frame fall at once."""

@@ -10,7 +10,7 @@ from ...imaging.frame import Frame
 from ...meanshift.histograms import bhattacharyya_coefficient
 from ..result import Result, State
 from ..settings import TrackerSettings
-from .appearance.colour_model import box_colours, scene_colours
+from .appearance.colour_model import Scene, box_colours
 from .appearance.model import Model
 from .appearance.patch import BoxPatch
 from .box_fitting import fitted_box
@@ -90,14 +90,18 @@ class Adaptive:
         return is_lost
 
     def _follow_the_light(self, frame: Frame, expected: Box, state: Tracking) -> None:
-        """If the scene's colours have changed at once and the target's edges not, learn them."""
-        before, state.scene = state.scene, scene_colours(frame, expected, self.settings.bins)
-        if bhattacharyya_coefficient(before, state.scene) > self.parameters.colour.scene_change:
+        """Learn the colours afresh if they have all changed at once, and the layout has not."""
+        before, state.scene = state.scene, Scene.around(frame, expected, self.settings.bins)
+        if (
+            bhattacharyya_coefficient(before.colours, state.scene.colours)
+            > self.parameters.colour.scene_change
+        ):
             return
         weights = WeightMap(self._model, frame, expected, self.settings, in_colour=False)
         patch = self._model.patch(frame, next(weights.modes()).box)
         look = self._verifier.look_of(patch)
-        if look.template @ state.loss_detector.look.template > self.parameters.colour.same_template:
+        same = look.template @ state.loss_detector.look.template, before.correlation(state.scene)
+        if max(same) > self.parameters.colour.same_layout:
             self._model = self._model.recoloured(patch, state.scene)
             self._verifier = self._verifier.with_view(patch, look.histogram, is_vouched_for=True)
             state.loss_detector = LossDetector(look, self.parameters.loss)
@@ -138,7 +142,7 @@ class Adaptive:
         self._verifier = verifier.with_view(patch, histogram, is_vouched_for=True)
         self._distractors.drop_at(patch.box)
         self._vouched = Checkpoint(self._model, self._verifier.views, patch.box)
-        scene = scene_colours(patch.frame, patch.box, self.settings.bins)
+        scene = Scene.around(patch.frame, patch.box, self.settings.bins)
         return Tracking(self._vouched, scene, look)
 
     def _lose(self, frame: Frame) -> Lost:
@@ -148,7 +152,7 @@ class Adaptive:
             through_edge = rim.intersection(frame.bounds).area < 0.99 * rim.area
             return self._return_to(
                 state.checkpoint,
-                Departure(state.motion.box, through_edge, state.loss_detector.is_on_scenery),
+                Departure(state.motion.box, through_edge, state.loss_detector.is_replaced),
             )
         return state
 
@@ -164,7 +168,7 @@ class Adaptive:
         frame, box = found.patch.frame, fitted_box(found)
         if state.departure.was_seen:
             self._model = found.model.resumed(found.matches)
-            scene = scene_colours(frame, box, self.settings.bins)
+            scene = Scene.around(frame, box, self.settings.bins)
             start = Checkpoint(self._model, self._verifier.views, box)
             self._state = Tracking(start, scene, found.look)
         else:
@@ -173,7 +177,7 @@ class Adaptive:
 
     def correct(self, frame: Frame, box: Box) -> None:
         before, patch = self._state, self._model.patch(frame, box)
-        self._model = self._model.taught(patch, scene_colours(frame, box, self.settings.bins))
+        self._model = self._model.taught(patch, Scene.around(frame, box, self.settings.bins))
         self._state = state = self._vouch_for(patch)
         if isinstance(before, Tracking):
             state.continue_from(before)

@@ -26,7 +26,7 @@ class ColourParameters:
     surroundings_weight: float = 4.5  # higher discounts the background's colours more
     rate: float = 0.025
     scene_change: float = 0.75  # consecutive scenes that match less than this are in other light
-    same_template: float = 0.6  # how well the target must correlate across such a change
+    same_layout: float = 0.6  # how well the scene or the target must correlate across such a change
 
 
 @dataclass(frozen=True)
@@ -68,12 +68,12 @@ class ScoreWeights:
 @dataclass(frozen=True)
 class VerificationParameters:
     edge_mass: float = 0.65  # the edges' share of the part histogram; colour has the rest
-    vouched_share: float = 0.3  # of the nearest vouched view in the confidence
+    vouched_share: float = 0.25  # of the nearest vouched view in the confidence
     typical_match: float = 0.92  # of a target with its views, until its own usual one is known
     typical_negative: float = 0.82  # likewise, its match with the negative views
     least_negative: float = 0.72  # the usual one counts as at least this
     usual_rate: float = 0.01
-    view_identity: float = 0.48  # higher remembers fewer views
+    view_score: float = 0.2  # higher remembers fewer views
     view_lead: float = 0.02  # by which a view must match the positives better than the negatives
     view_slack: float = 0.08  # a new view's match may be this far below the usual
     interval: int = 5  # good frames between views and checkpoints
@@ -107,14 +107,14 @@ class RedetectionParameters:
     crossing_overlap: float = 0.2  # nothing is learned while one overlaps the target this much
     crossing_frames: int = 20  # one that overlaps it for longer is dropped
     accept_identity: float = 0.42  # asked of a candidate where and when the target was lost
-    scenery_identity: float = 0.52  # asked where the box was left on the scenery
+    replaced_identity: float = 0.51  # asked where a cover or the scenery took its place
     distance_cost: float = 0.09  # more, for the logarithm of its squared distance in sides
     time_cost: float = 0.011  # more, for the logarithm of the frames since
     size_cost: float = 0.07  # more, for the logarithm of its change in size
     exit_cost: float = 0.045  # more, once the target has left through the image's edge
     cut_cost: float = 0.14  # more, for the share of its box beyond the image
     detection_identity: float = 0.5  # asked of a detector's box
-    picture_identity: float = 0.52  # asked of a target that is known only from pictures
+    picture_identity: float = 0.51  # asked of a target that is known only from pictures
     lead_slack: float = 0.1  # a candidate that falls short by less is looked at again
     evidence_limit: float = 0.05  # higher takes up a candidate later
 

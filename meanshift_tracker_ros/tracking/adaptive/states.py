@@ -4,11 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
 from typing import NamedTuple
 
-import numpy as np
-
 from ...imaging.box import Box
 from ...imaging.frame import Frame
 from ..settings import TrackerSettings
+from .appearance.colour_model import Scene
 from .appearance.model import Model
 from .box_fitting import fitted_box
 from .localisation import Mode, Motion, WeightMap
@@ -28,9 +27,9 @@ class Checkpoint(NamedTuple):
 
 
 class Tracking:
-    """`scene` has the last frame's colours, to tell a change of light by."""
+    """`scene` is the last frame's, to tell a change of light by."""
 
-    def __init__(self, start: Checkpoint, scene: np.ndarray, look: Look) -> None:
+    def __init__(self, start: Checkpoint, scene: Scene, look: Look) -> None:
         self.motion, self.scene = Motion(start.box), scene
         self.loss_detector = LossDetector(look, start.model.parameters.loss)
         self.search, self.good_frames = Search((0,)), 0

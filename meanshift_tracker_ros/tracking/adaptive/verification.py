@@ -14,6 +14,7 @@ import numpy as np
 from ...imaging.box import Box
 from ...imaging.frame import Frame
 from .appearance.anchor import template_of
+from .appearance.colour_model import Scene
 from .appearance.model import Matches, Model, Observation
 from .appearance.outline import outline_of
 from .appearance.part_histogram import PartHistogram
@@ -86,7 +87,7 @@ class Candidate:
     def sizes(self) -> np.ndarray:
         return size_spectrum(self.patch.planes, self.model.scale.step)
 
-    def observation(self, box: Box, scene: np.ndarray) -> Observation:
+    def observation(self, box: Box, scene: Scene) -> Observation:
         """What the model is to learn, once `box` is fitted to the candidate."""
         return Observation(self.patch, self.sizes, scene, box, self.cues.response, self.matches)
 
@@ -133,7 +134,7 @@ class Verifier:
         """Whether it is sure enough to be remembered: a falling match may be an occluder's."""
         parameters, (positive, _, negative) = self.parameters, candidate.matches
         return (
-            candidate.identity > parameters.view_identity
+            candidate.score > parameters.view_score
             and positive > negative + parameters.view_lead
             and positive > candidate.model.usual.positive - parameters.view_slack
             and not candidate.patch.is_at_the_edge

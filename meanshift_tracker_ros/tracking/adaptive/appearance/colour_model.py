@@ -4,6 +4,7 @@ After Possegger, Mauthner and Bischof, "In defense of color-based model-free tra
 """
 
 from functools import cache
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -15,7 +16,7 @@ from ....meanshift.histograms import colour_bins, histogram
 from ....meanshift.kernels import BOX_KERNELS
 from ...settings import TrackerSettings
 from ..parameters import ColourParameters
-from .features import cells_under
+from .features import cells_under, halved
 from .patch import IN_BOX, PATCH_SAMPLES, BoxPatch, axis
 
 _AXIS = axis(PATCH_SAMPLES)
@@ -27,6 +28,28 @@ _UNSEEN = 1e-4
 
 
 Colours = tuple[np.ndarray, np.ndarray]
+
+
+class Scene(NamedTuple):
+    """What lies far around a box, which the target will move through."""
+
+    pixels: np.ndarray
+    colours: np.ndarray
+
+    @classmethod
+    def around(cls, frame: Frame, box: Box, bins: int) -> "Scene":
+        area = box.grown(_SCENE).intersection(frame.bounds)
+        pixels = frame.sample(area, (_SCENE_SAMPLES, _SCENE_SAMPLES))
+        indices = colour_bins(pixels, bins)
+        indices[cells_under(box, area, indices.shape)] = bins**3
+        return cls(pixels, _shares(indices, bins))
+
+    def correlation(self, other: "Scene") -> float:
+        """Of their coarse layouts of light and dark."""
+        ours, theirs = (halved(cv2.cvtColor(e.pixels, cv2.COLOR_BGR2GRAY)) for e in (self, other))
+        return cv2.matchTemplate(ours, theirs, cv2.TM_CCOEFF_NORMED).item() * bool(
+            np.ptp(ours) and np.ptp(theirs)
+        )
 
 
 class ColourModel:
@@ -54,22 +77,14 @@ class ColourModel:
         return (self.target / (self.target + rivals + _UNSEEN))[:-1]
 
 
-def colours_in(patch: BoxPatch, scene: np.ndarray, settings: TrackerSettings) -> Colours:
+def colours_in(patch: BoxPatch, scene: Scene, settings: TrackerSettings) -> Colours:
     """The histograms of the box, and of its surroundings: half the ring, and half the scene."""
     ring = _shares(patch.bins.take(_RING), settings.bins)
-    return box_colours(patch, settings), (ring + scene) * 0.5
+    return box_colours(patch, settings), (ring + scene.colours) * 0.5
 
 
 def box_colours(patch: BoxPatch, settings: TrackerSettings) -> np.ndarray:
     return _shares(patch.bins[IN_BOX, IN_BOX], settings.bins, _profile(settings.kernel))
-
-
-def scene_colours(frame: Frame, box: Box, bins: int) -> np.ndarray:
-    """What lies far around the box, which the target will move through."""
-    scene = box.grown(_SCENE).intersection(frame.bounds)
-    indices = colour_bins(frame.sample(scene, (_SCENE_SAMPLES, _SCENE_SAMPLES)), bins)
-    indices[cells_under(box, scene, indices.shape)] = bins**3
-    return _shares(indices, bins)
 
 
 @cache

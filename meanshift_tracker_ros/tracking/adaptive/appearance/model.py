@@ -10,7 +10,7 @@ from ....imaging.frame import Frame
 from ...settings import TrackerSettings
 from ..parameters import AdaptiveParameters
 from .anchor import Anchor
-from .colour_model import ColourModel, colours_in, scene_colours
+from .colour_model import ColourModel, Scene, colours_in
 from .correlation_filter import CELLS, CorrelationFilter, spectrum_of
 from .features import blank_outside, cells_of, halved
 from .patch import BoxPatch, bins_of
@@ -60,7 +60,7 @@ class Observation(NamedTuple):
 
     patch: BoxPatch
     sizes: np.ndarray
-    scene: np.ndarray
+    scene: Scene
     box: Box
     response: float
     matches: Matches
@@ -92,7 +92,7 @@ class Model(NamedTuple):
         response = _LATER_RESPONSE * float(correlation.response(window.spectrum).max()) + 0.01
         patch = BoxPatch(frame, box, settings.bins, parameters.features)
         scale = ScaleFilter.of(size_spectrum(patch.planes, step), step)
-        colours = colours_in(patch, scene_colours(frame, box, settings.bins), settings)
+        colours = colours_in(patch, Scene.around(frame, box, settings.bins), settings)
         colour = ColourModel(*colours, parameters.colour)
         anchor, typical = Anchor(patch, colour.weights), parameters.verification
         usual = Matches(typical.typical_match, typical.typical_match, typical.typical_negative)
@@ -149,7 +149,7 @@ class Model(NamedTuple):
     def trust_in(self, response: float) -> float:
         return min(max(response / self.usual_response, 0.0), 1.0)
 
-    def taught(self, patch: BoxPatch, scene: np.ndarray) -> "Model":
+    def taught(self, patch: BoxPatch, scene: Scene) -> "Model":
         """After a frame in which someone vouched for the patch's box."""
         spectrum, rate = self.read(patch.frame, patch.box).spectrum, _VOUCHED_RATE
         colour = self.colour.updated(colours_in(patch, scene, self.settings), rate)
@@ -164,7 +164,7 @@ class Model(NamedTuple):
         """A target that comes back may look less like its views, and go on looking so."""
         return self._replace(usual=matches._replace(negative=self.usual.negative))
 
-    def recoloured(self, patch: BoxPatch, scene: np.ndarray) -> "Model":
+    def recoloured(self, patch: BoxPatch, scene: Scene) -> "Model":
         """With the patch's colours in place of all that it knew of colour."""
         colour = ColourModel(*colours_in(patch, scene, self.settings), self.parameters.colour)
         return self._replace(colour=colour, anchor=Anchor(patch, colour.weights))

@@ -40,9 +40,13 @@ class BoxPatch:
     def __init__(self, frame: Frame, box: Box, bins: int, parameters: FeatureParameters) -> None:
         self.frame, self.box, self._bins = frame, box, bins
         self.window = window = box.grown(PATCH_SAMPLES / BOX_SAMPLES)
-        self.pixels = frame.sample(window, (PATCH_SAMPLES, PATCH_SAMPLES))
+        size = PATCH_SAMPLES, PATCH_SAMPLES
+        self.pixels = frame.sample(window, size)
         self.visible = box.intersection(frame.bounds).area / box.area
-        edges, planes = cells_of(self.pixels, parameters, signed=True)
+        # Enlarged pixels have edges of their own, which would tie the box to their grid.
+        is_small = min(box.w, box.h) < BOX_SAMPLES
+        smooth = frame.sample(window, size, smooth=True) if is_small else self.pixels
+        edges, planes = cells_of(smooth, parameters, signed=True)
         self.edges, self.planes = edges, blank_outside(planes, window, frame)
 
     @cached_property

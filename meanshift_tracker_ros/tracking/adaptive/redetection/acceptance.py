@@ -21,7 +21,7 @@ class Departure(NamedTuple):
 
     box: Box
     through_edge: bool = False
-    left_scenery: bool = False
+    was_replaced: bool = False
     was_seen: bool = True
 
 
@@ -52,7 +52,7 @@ class Acceptance:
         return best if self._evidence > self._parameters.evidence_limit else None
 
     def _bar(self, candidate: Candidate) -> float:
-        parameters, (last, through_edge, left_scenery, was_seen) = self._parameters, self._departure
+        parameters, (last, through_edge, was_replaced, was_seen) = self._parameters, self._departure
         cut = parameters.cut_cost * (1 - candidate.patch.visible)
         if not was_seen:
             return parameters.picture_identity + cut
@@ -66,6 +66,6 @@ class Acceptance:
             + parameters.size_cost * abs(math.log(candidate.box.area / last.area)) / 2
             + parameters.exit_cost * through_edge
         )
-        if left_scenery and candidate.box.iou(last) > SAME_OBJECT / 2:
-            return max(bar, parameters.scenery_identity)
+        if was_replaced and candidate.box.iou(last) > SAME_OBJECT / 2:
+            return max(bar, parameters.replaced_identity)
         return bar
