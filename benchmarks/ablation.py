@@ -28,7 +28,6 @@ PARTS = {
     "the test for a sudden fall": {"loss.sudden_fall": 9},
     "the test for scenery": {"loss.still_limit": 1e9},
     "distractors": {"redetection.max_distractors": 0},
-    "the search": {"redetection.tiles": 0},
 }
 
 

@@ -4,8 +4,6 @@ from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
-from meanshift_tracker_ros.tracking.adaptive.model import Model
-from meanshift_tracker_ros.tracking.adaptive.structure import CELLS, answer, spectrum
 
 from benchmarks.support.clips import clip
 from benchmarks.support.runs import run_tracker
@@ -18,22 +16,22 @@ HERE = Path(__file__).parent
 
 
 def draw_weights(earlier, view):
-    settings, frame = Tracker().settings, Frame.of(view.bgr)
-    model = Model(Frame.of(earlier.bgr), earlier.box, settings)
-    x, y, w, h = window = model.window(earlier.box)
-    features, colours = model.read(frame, window, CELLS)
-    answers = answer(model.structure.kernel, spectrum(features))
+    tracker = Tracker()
+    tracker.init(earlier.bgr, earlier.box)
+    window, maps = tracker.weight_maps(view.bgr)
+    x, y, w, h = window
     panels = {
-        "Window": frame.sample(window, (round(w), round(h)))[..., ::-1],
-        "Colour": colours,
-        "Structure": answers.clip(0),
-        "Both, and mean shift": model.weights(answers, colours).clip(0),
+        "Window": Frame.of(view.bgr).sample(window, (round(w), round(h)))[..., ::-1],
+        "Colour": maps["colour"],
+        "Correlation filter": maps["correlation filter"].clip(0),
+        "Both, and mean shift": maps["sum"].clip(0),
     }
     figure, axes = plt.subplots(1, 4, figsize=(9, 3), layout="constrained")
     for panel, (title, image) in zip(axes, panels.items(), strict=True):
         panel.imshow(image, extent=(x, x + w, y + h, y), cmap="magma")
         panel.set(title=title, xticks=[], yticks=[])
-    path = np.array(model.find(frame, earlier.box, settings).path)
+    tracker.update(view.bgr)
+    path = np.array(tracker.iterates)
     axes[-1].plot(*path.T, ".-", color="tab:blue")
     figure.savefig(HERE / "method_weights.png", dpi=90)
 

@@ -16,11 +16,11 @@ def squared_distances(xs: np.ndarray, ys: np.ndarray, centre: Point, radii: Poin
 
 def centre_of_mass(xs: np.ndarray, ys: np.ndarray, mass: np.ndarray) -> Point | None:
     """The mean-shift step, where `mass` is `w g(t)`. None if there is no mass."""
-    by_column = mass.sum(axis=0)
-    total = by_column.sum()
+    by_column = np.add.reduce(mass)
+    total = float(np.add.reduce(by_column))
     if total <= 0:
         return None
-    return float(by_column.dot(xs) / total), float(mass.sum(axis=1).dot(ys) / total)
+    return float(by_column.dot(xs)) / total, float(np.add.reduce(ys.dot(mass))) / total
 
 
 def climb(

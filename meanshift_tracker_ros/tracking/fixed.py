@@ -67,6 +67,9 @@ class Classic:
         found = confidence >= self.settings.min_confidence and not self._has_given_up
         return Result(box, confidence, State.TRACKING if found else State.LOST)
 
+    def configure(self, settings: TrackerSettings) -> None:
+        self.settings = settings
+
     def move(self, _old: Box, new: Box) -> None:
         self._place(new)
 
@@ -119,17 +122,18 @@ class Classic:
         lattice.bins = self._slot_of_bin.take(lattice.bins)
         return lattice
 
-    def _slot_histogram(self, slots: np.ndarray, t: np.ndarray) -> np.ndarray:
-        return histogram(slots, len(self._q), self._kernel.profile(t))
-
     def _similarity(self, lattice: Lattice, box: Box) -> float:
         _, _, slots, t = lattice.within(box)
-        return bhattacharyya_coefficient(self._slot_histogram(slots, t), self._q)
+        return bhattacharyya_coefficient(
+            histogram(slots, len(self._q), self._kernel.profile(t)), self._q
+        )
 
     def _pixel_weights(self, slots: np.ndarray, t: np.ndarray) -> np.ndarray:
-        p = self._slot_histogram(slots, t)
+        # The step does not change with the weights' scale, so `p` need not sum to 1.
+        p = np.bincount(slots.ravel(), self._kernel.profile(t).ravel(), len(self._q))
         # A colour seen only on the kernel's rim has p = 0, and no defined weight.
-        return np.sqrt(self._q / np.where(p > _TINY, p, np.inf)).take(slots)
+        p[p <= _TINY] = np.inf
+        return np.sqrt(self._q / p).take(slots)
 
 
 class Ratio(Classic):

@@ -14,12 +14,14 @@ from .settings import TrackerSettings
 class Method(Protocol):
     """One target's model and position. It is built from a frame, a box in it and the settings."""
 
-    settings: TrackerSettings
     path: list[Point]
     """The last frame's mean-shift iterates, in image pixels."""
 
     def update(self, frame: Frame, others: Sequence[Box] = (), /) -> Result:
         """Find the target in the next frame, where it is none of the `others`."""
+
+    def configure(self, settings: TrackerSettings) -> None:
+        """Take new settings, which have the same method, kernel and bins."""
 
     def move(self, old: Box, new: Box) -> None:
         """What was at `old` is now at `new`. Motion is forgotten, and lost stays lost."""

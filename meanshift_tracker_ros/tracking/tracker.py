@@ -126,7 +126,7 @@ class Tracker:
                 self._frame_size = None
             elif self.result.state is State.LOST:
                 self._method.give_up()
-        self._method.settings = new
+        self._method.configure(new)
 
     def correct(self, frame: Frame | np.ndarray, box: Iterable[float]) -> Result:
         """Track on from `box` in the latest frame, keeping what was learned about the target."""

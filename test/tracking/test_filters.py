@@ -11,8 +11,7 @@ from meanshift_tracker_ros.tracking.adaptive.appearance.anchor import template_o
 from meanshift_tracker_ros.tracking.adaptive.appearance.correlation_filter import CELLS
 from meanshift_tracker_ros.tracking.adaptive.appearance.model import Model
 from meanshift_tracker_ros.tracking.adaptive.appearance.part_histogram import PartHistogram
-from meanshift_tracker_ros.tracking.adaptive.appearance.scale_filter import size_spectrum
-from meanshift_tracker_ros.tracking.adaptive.parameters import DEFAULTS
+from meanshift_tracker_ros.tracking.adaptive.parameters import DEFAULTS, Configuration
 from meanshift_tracker_ros.tracking.settings import TrackerSettings
 
 from support.scenes import BLUE, RED, picture
@@ -20,7 +19,7 @@ from support.scenes import BLUE, RED, picture
 BOX = Box(130, 90, 60, 60)
 IMAGE = picture((BOX, RED))
 FRAME = Frame.of(IMAGE)
-MODEL = Model.of(FRAME, BOX, TrackerSettings(), DEFAULTS)
+MODEL = Model.of(FRAME, BOX, Configuration(TrackerSettings(), DEFAULTS))
 CELL = BOX.w / MODEL.extent[0]
 
 
@@ -48,23 +47,23 @@ def test_the_correlation_filter_learns_the_place_that_it_is_told():
     assert peak(MODEL.filter, spectrum) == [0, 0]
 
 
-def sizes_when_larger_by(wider, higher):
+def patch_when_larger_by(wider, higher):
     box = Box.around(BOX.centre, BOX.w / wider, BOX.h / higher)
-    return size_spectrum(MODEL.patch(FRAME, box).planes, MODEL.scale.step)
+    return MODEL.patch(FRAME, box)
 
 
 @pytest.mark.parametrize("zoom", [(1.06, 1.06), (0.94, 0.94), (1.08, 1.0), (1.0, 0.92)])
 def test_the_scale_filter_closes_in_on_a_known_zoom(zoom):
     left = np.log(zoom)
     for _ in range(6):
-        growth = MODEL.scale.growth(sizes_when_larger_by(*np.exp(left)))
+        growth = MODEL.scale.growth(patch_when_larger_by(*np.exp(left)))
         assert abs(left - growth).sum() <= abs(left).sum() + 0.005
         left -= growth
     assert left == pytest.approx((0, 0), abs=0.02)
 
 
 def test_the_scale_filter_has_no_bias_before_or_after_learning_a_zoomed_patch():
-    same, zoomed = sizes_when_larger_by(1, 1), sizes_when_larger_by(1.08, 1.08)
+    same, zoomed = patch_when_larger_by(1, 1), patch_when_larger_by(1.08, 1.08)
     assert MODEL.scale.growth(same) == (0, 0)
     scale = MODEL.scale.updated(zoomed, MODEL.scale.growth(zoomed), 0.9)
     assert scale.growth(same) == pytest.approx((0, 0), abs=0.01)

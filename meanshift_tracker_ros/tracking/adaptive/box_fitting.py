@@ -20,11 +20,8 @@ _BLURRED, _DISTINCT = 0.25, 0.7
 
 def fitted_box(candidate: Candidate) -> Box:
     model = candidate.model
-    parameters, box, anchor = model.parameters.box, candidate.box, model.anchor
-
-    wider, higher = model.scale.growth(candidate.sizes)
-    scale, shape = (wider + higher) / 2, parameters.aspect_gain * (wider - higher) / 2
-    change = np.array([0, 0, scale + shape, scale - shape])
+    parameters, box, anchor = model.config.parameters.box, candidate.box, model.anchor
+    change = np.array([0, 0, *model.scale.growth(candidate.patch)])
 
     say = min(max((model.colour.separation - _BLURRED) / (_DISTINCT - _BLURRED), 0.0), 1.0)
     gains = [parameters.outline_shift_gain] * 2 + [parameters.outline_size_gain] * 2
@@ -32,30 +29,22 @@ def fitted_box(candidate: Candidate) -> Box:
     change *= model.trust_in(candidate.cues.response)
 
     stretch = math.log(box.w / box.h / anchor.aspect)
-    pull = (
-        min(parameters.aspect_return * (1 + parameters.aspect_stiffness * stretch**2), 0.5)
-        * stretch
-        / 2
-    )
-    change += 0, 0, -pull, pull
+    pull = min(parameters.aspect_return * (1 + parameters.aspect_stiffness * stretch**2), 0.5)
+    change += 0, 0, -pull * stretch / 2, pull * stretch / 2
 
     share = parameters.anchor_gain * candidate.cues.anchor**parameters.anchor_selectivity
     change += share * (anchor.alignment(candidate.look.template) - change)
-    bounds = candidate.patch.frame.bounds
-    return _changed(box, _without_cut_axis(change.tolist(), box, bounds), bounds)
-
-
-def _without_cut_axis(change: list[float], box: Box, bounds: Box) -> list[float]:
-    """The image's edge looks like the target's own, so along a cut axis nothing is measured."""
-    (right, down, wider, higher), visible = change, box.intersection(bounds)
-    across, along = visible.w < _WHOLE * box.w, visible.h < _WHOLE * box.h
-    if across == along:
-        return change
-    return [0.0, down, higher, higher] if across else [right, 0.0, wider, wider]
+    return _changed(box, change.tolist(), candidate.patch.frame.bounds)
 
 
 def _changed(box: Box, change: list[float], bounds: Box) -> Box:
-    (right, down, wider, higher), (x, y) = change, box.centre
+    (right, down, wider, higher), (x, y), visible = change, box.centre, box.intersection(bounds)
+    # The image's edge looks like the target's own, so along a cut axis nothing was measured.
+    cut = visible.w < _WHOLE * box.w, visible.h < _WHOLE * box.h
+    if cut == (True, False):
+        right, wider = 0.0, higher
+    elif cut == (False, True):
+        down, higher = 0.0, wider
     centre = nearest_inside((x + right * box.w, y + down * box.h), bounds)
     return Box.around(centre, _grown(box.w, wider, bounds.w), _grown(box.h, higher, bounds.h))
 

@@ -4,9 +4,8 @@ The map adds colour to a correlation filter's response, as Staple does (Bertinet
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
-from itertools import islice
 from typing import NamedTuple
 
 import cv2
@@ -16,9 +15,8 @@ from ...imaging.box import Box, Point
 from ...imaging.frame import Frame
 from ...meanshift.grid import centre_of_mass, climb, squared_distances
 from ...meanshift.kernels import BOX_KERNELS
-from ..settings import TrackerSettings
 from .appearance.correlation_filter import CELLS
-from .appearance.features import cells_under
+from .appearance.features import cells_under, halved
 from .appearance.model import Model
 
 # In cells: a step this short ends a climb, and responses this near a tile's edge wrap around.
@@ -70,21 +68,13 @@ class WeightMap:
     """How much speaks for a target of `box`'s size on each of the cells around it."""
 
     def __init__(
-        self,
-        model: Model,
-        frame: Frame,
-        box: Box,
-        settings: TrackerSettings,
-        cells: int = CELLS,
-        *,
-        in_colour: bool = True,
+        self, model: Model, frame: Frame, box: Box, cells: int = CELLS, *, in_colour: bool = True
     ) -> None:
         self._model, self._size, self._bounds = model, (box.w, box.h), frame.bounds
-        self._settings = settings
-        self._parameters = parameters = model.parameters.localisation
+        self._parameters = parameters = model.config.parameters.localisation
         self.window = model.read(frame, box, cells)
         self.responses = model.filter.response(self.window.spectrum)
-        self.colours = model.colour_weights(self.window, frame)
+        self.colours = halved(model.colour_weights(self.window.pixels, self.window.box, frame))
         # Even sizes centre a blur on a cell's corner, as the responses are.
         core, ring = (
             cv2.blur(self.colours, [2 * round(sides * each / 2) for each in model.extent])
@@ -97,30 +87,29 @@ class WeightMap:
         weights *= _prior(cells, round(parameters.motion_prior / math.prod(model.extent), 9))
         self.weights = weights
 
-    def rivals(self) -> Iterator[Mode]:
-        """The highest mode, and a second if it is nearly as high."""
-        return islice(self.modes(self._parameters.rival_share), 2)
-
-    def modes(self, least_share: float = 0.0, taken: Iterable[Box] = ()) -> Iterator[Mode]:
-        """The highest mode outside the `taken` boxes, then those of `least_share` of its height."""
-        left, least = self.weights.copy(), None
+    def best(self, taken: Iterable[Box] = ()) -> Mode:
+        """The highest mode outside the `taken` boxes."""
+        left = self.weights.copy()
         for box in taken:
             left[cells_under(box, self.window.box, left.shape)] = 0
-        radii = [max(int(_APART * side), 3) for side in self._model.extent]
-        while True:
-            _, height, _, (x, y) = cv2.minMaxLoc(left)
-            if least is None:
-                least = max(least_share * height, 1e-6)
-            elif height <= least:
-                return
-            elif height < self.weights[max(y - 1, 0) : y + 2, max(x - 1, 0) : x + 2].max():
-                return  # only the flank of a mode is left
-            yield self._climb(x, y, height)
-            cv2.ellipse(left, (x, y), radii, 0, 0, 360, 0, cv2.FILLED)
+        _, height, _, peak = cv2.minMaxLoc(left)
+        return self._climb(peak, height)
 
-    def _climb(self, column: int, row: int, height: float) -> Mode:
+    def rivals(self) -> list[Mode]:
+        """The highest mode, and a second if it is nearly as high and not the first one's flank."""
+        _, top, _, peak = cv2.minMaxLoc(self.weights)
+        radii = [max(int(_APART * side), 3) for side in self._model.extent]
+        left = cv2.ellipse(self.weights.copy(), peak, radii, 0, 0, 360, 0, cv2.FILLED)
+        _, height, _, (x, y) = cv2.minMaxLoc(left)
+        modes = [self._climb(peak, top)]
+        around = self.weights[max(y - 1, 0) : y + 2, max(x - 1, 0) : x + 2]
+        if height > max(self._parameters.rival_share * top, 1e-6) and height >= around.max():
+            modes.append(self._climb((x, y), height))
+        return modes
+
+    def _climb(self, cell: tuple[int, int], height: float) -> Mode:
         """From the expected position if the kernel reaches the peak from there, else from it."""
-        settings, bandwidth = self._settings, self._parameters.bandwidth
+        settings, bandwidth = self._model.config.settings, self._parameters.bandwidth
         axis, shadow = _axis(len(self.weights)), BOX_KERNELS[settings.kernel].shadow
         above = self.weights - self._parameters.floor * height
         _, mass = cv2.threshold(above, 0, 0, cv2.THRESH_TOZERO)
@@ -129,14 +118,14 @@ class WeightMap:
             t = squared_distances(axis, axis, centre, (bandwidth, bandwidth))
             return centre_of_mass(axis, axis, mass * shadow(t))
 
-        peak = float(axis[column]), float(axis[row])
+        peak = float(axis[cell[0]]), float(axis[cell[1]])
         start = peak if height > 1e-6 and math.hypot(*peak) >= bandwidth - 1 else (0.0, 0.0)
         window, cells = self.window.box, len(axis)
         (x, y), across, down = window.centre, window.w / cells, window.h / cells
         iterates = climb(step, start, _TOLERANCE, settings.max_iterations)
         path = [(x + dx * across, y + dy * down) for dx, dy in iterates]
         box = Box.around(nearest_inside(path[-1], self._bounds), *self._size)
-        return Mode(box, path, height, float(self.responses[row, column]))
+        return Mode(box, path, height, float(self.responses[cell[::-1]]))
 
 
 def nearest_inside(point: Point, bounds: Box) -> Point:

@@ -13,13 +13,12 @@ _RECENT_RATE = 0.25
 
 
 class LossDetector:
-    """`look` is the last frame's. It `is_replaced` if a loss left the box on something else."""
+    """`look` is the last frame's."""
 
     def __init__(self, look: Look, parameters: LossParameters) -> None:
         self.look, self._parameters = look, parameters
         self._sum = self._scenery_sum = 0.0
         self._recent_steadiness: float | None = None
-        self.is_replaced = False
         self._recent_edges: np.ndarray | None = None
 
     @property
@@ -35,9 +34,9 @@ class LossDetector:
         parameters = self._parameters
         self._sum = max(self._sum + parameters.cusum_reference - candidate.score, 0.0)
         self._scenery_sum = max(self._scenery_sum + self._left_behind(candidate), 0.0)
-        self.is_replaced = self._is_sudden(candidate) or self.is_on_scenery
+        is_sudden = self._is_sudden(candidate)
         has_left = candidate.patch.visible < parameters.least_visible
-        return has_left or self.is_replaced or self._sum > parameters.cusum_limit
+        return has_left or is_sudden or self.is_on_scenery or self._sum > parameters.cusum_limit
 
     def _is_sudden(self, candidate: Candidate) -> bool:
         """No change of pose makes both the score and the match with the last frame fall at once."""
@@ -53,11 +52,12 @@ class LossDetector:
         parameters, edges = self._parameters, _unit(candidate.patch.planes[:EDGE_PLANES].ravel())
         recent = edges * 0 if self._recent_edges is None else self._recent_edges
         self._recent_edges = _unit(recent + _RECENT_RATE * (edges - recent))
-        model, slack = candidate.model, parameters.still_slack
-        is_still = edges @ recent > parameters.least_still
-        if is_still and model.trust_in(candidate.cues.response) < parameters.still_response:
-            return model.usual.vouched - candidate.matches.vouched - slack
-        return -slack / 4
+        model, slack, seen = candidate.model, parameters.still_slack, candidate.matches
+        is_weak = model.trust_in(candidate.cues.response) < parameters.still_response
+        if not is_weak or edges @ recent <= parameters.least_still:
+            return -slack / 4
+        faded = parameters.still_contrast * (model.usual.contrast - seen.contrast)
+        return model.usual.vouched - seen.vouched + faded - slack
 
 
 def _unit(values: np.ndarray) -> np.ndarray:

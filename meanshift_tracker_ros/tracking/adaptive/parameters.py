@@ -1,6 +1,9 @@
 """Every tuned number of the `adaptive` method. A side is the target's; rates are per frame."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..settings import TrackerSettings
 
 
 @dataclass(frozen=True)
@@ -33,11 +36,10 @@ class ColourParameters:
 class LocalisationParameters:
     colour_weight: float = 1.5  # beside the correlation filter
     ring_weight: float = 0.65  # how much the target's colours around a box count against it
-    motion_lead: float = 0.25  # share of the velocity to expect; higher follows a camera's shake
+    lead: float = 0.25  # share of the velocity to expect; higher follows a camera's shake
     motion_prior: float = 0.3  # higher prefers modes near the expected position more
     bandwidth: float = 2.5  # of mean shift, in cells
     floor: float = 0.45  # weights count from this share of their peak up
-    height_weight: float = 0.1  # of a mode's height beside its score, in the choice between two
     rival_share: float = 0.55  # a second mode of this share of the first is examined too
 
 
@@ -45,7 +47,6 @@ class LocalisationParameters:
 class BoxParameters:
     scale_step: float = 0.08  # between the scale filter's sizes, as a logarithm
     scale_rate: float = 0.018
-    aspect_gain: float = 0.6  # share of a measured change of shape that is taken
     aspect_return: float = 0.04  # share by which the shape returns to the anchor's
     aspect_stiffness: float = 3.0  # higher returns it faster from far
     outline_size_gain: float = 0.1
@@ -54,29 +55,44 @@ class BoxParameters:
     anchor_selectivity: float = 3.0  # higher leaves a changed target more freedom
 
 
-@dataclass(frozen=True)
-class ScoreWeights:
-    """Of each cue in a score, where the confidence weighs 1."""
+class Cues(NamedTuple):
+    """What is measured of a candidate; also the weight of each in a score."""
 
-    negative: float
-    negative_template: float
-    anchor: float
-    response: float
-    contrast: float
+    confidence: float  # the Bhattacharyya coefficient with the positive views
+    negative: float  # that with the nearest negative view
+    negative_template: float  # the best correlation with a negative view's template
+    anchor: float  # the correlation with the anchor's
+    response: float  # of the correlation filter
+    contrast: float  # of the target's colours, in the box against around it
+
+
+class Doubts(NamedTuple):
+    """What speaks against a candidate for a lost target; also the cost of each."""
+
+    distance: float  # the logarithm of its square in sides, which counts less as time passes
+    time: float  # the logarithm of the frames since the loss
+    size: float  # the logarithm of the change
+    exit: float  # 1 if the target left through the image's edge
+    cut: float  # the share of the box beyond that edge
+
+
+_COSTS = Doubts(0.09, 0.011, 0.07, 0.055, 0.14)
+_SCORE = Cues(1, -1, -0.18, 0.15, 0.55, 0.3)
+_IDENTITY = Cues(1, -0.47, -0.07, 0.09, 0.12, 0)
 
 
 @dataclass(frozen=True)
 class VerificationParameters:
+    score: Cues = _SCORE  # whether a box that has been followed is still on the target
+    identity: Cues = _IDENTITY  # whether an object that no track leads to is the target
     edge_mass: float = 0.65  # the edges' share of the part histogram; colour has the rest
     vouched_share: float = 0.25  # of the nearest vouched view in the confidence
-    typical_match: float = 0.92  # of a target with its views, until its own usual one is known
-    typical_negative: float = 0.82  # likewise, its match with the negative views
+    typical_negative: float = 0.82  # a target's match with the negatives, until its own is known
     least_negative: float = 0.72  # the usual one counts as at least this
-    usual_rate: float = 0.01
-    view_score: float = 0.2  # higher remembers fewer views
-    view_lead: float = 0.02  # by which a view must match the positives better than the negatives
-    view_slack: float = 0.08  # a new view's match may be this far below the usual
-    interval: int = 5  # good frames between views and checkpoints
+    usual_rate: float = 0.025
+    view_score: float = 0.15  # higher remembers fewer views
+    view_slack: float = 0.09  # a new view's match may be this far below the usual
+    interval: int = 5  # good frames between views, checkpoints and neighbours
     novelty: float = 0.93  # a view that matches a remembered one better than this adds nothing
     max_views: int = 12
     max_negatives: int = 32
@@ -84,35 +100,32 @@ class VerificationParameters:
 
 @dataclass(frozen=True)
 class LossParameters:
-    cusum_reference: float = 0.02  # scores below this accumulate
-    cusum_limit: float = 0.2  # higher declares a loss later
-    sudden_fall: float = 0.24  # of the match with the last frame, which is a loss at once
+    cusum_reference: float = 0.0  # scores below this accumulate
+    cusum_limit: float = 0.27  # higher declares a loss later
+    sudden_fall: float = 0.19  # of the match with the last frame, which is a loss at once
     sudden_score_weight: float = 0.3  # a fall of the score adds to that by this share
-    least_still: float = 0.73  # a box is still if its edges correlate better from frame to frame
-    still_slack: float = 0.06  # its match with the vouched views may fall this far below usual
-    still_limit: float = 0.07  # and any further fall adds up to a loss at this
-    still_response: float = 0.78  # but only while the response is below this share of the usual
+    least_still: float = 0.755  # a box is still if its edges correlate better from frame to frame
+    still_slack: float = 0.075  # its match with the vouched views may fall this far below usual
+    still_contrast: float = 0.8  # a fall of the colour contrast adds to that by this share
+    still_limit: float = 0.09  # and any further fall adds up to a loss at this
+    still_response: float = 0.66  # but only while the response is below this share of the usual
     least_visible: float = 0.35  # with less of its box in the image, the target has left
 
 
 @dataclass(frozen=True)
 class RedetectionParameters:
-    tiles: int = 2  # searched in each frame while lost
-    scan_interval: int = 12  # good frames between tiles while tracking, to find distractors
-    neighbour_interval: int = 5  # good frames between negative views from beside the target
+    eager_frames: int = 45  # after a loss, two tiles are searched in each of so many frames
+    scan_interval: int = 15  # good frames between tiles while tracking, to find distractors
     max_distractors: int = 3
-    distractor_confidence: float = 0.8  # another object with this much is followed
+    distractor_confidence: float = 0.82  # another object with this much is followed
     distractor_match: float = 0.55  # while it correlates this well with its template
     distractor_slack: float = 0.03  # higher lets it claim a candidate that it matches less
+    height_weight: float = 0.1  # of a mode's height beside its score, in the choice between two
     crossing_overlap: float = 0.2  # nothing is learned while one overlaps the target this much
     crossing_frames: int = 20  # one that overlaps it for longer is dropped
     accept_identity: float = 0.42  # asked of a candidate where and when the target was lost
-    replaced_identity: float = 0.51  # asked where a cover or the scenery took its place
-    distance_cost: float = 0.09  # more, for the logarithm of its squared distance in sides
-    time_cost: float = 0.011  # more, for the logarithm of the frames since
-    size_cost: float = 0.07  # more, for the logarithm of its change in size
-    exit_cost: float = 0.045  # more, once the target has left through the image's edge
-    cut_cost: float = 0.14  # more, for the share of its box beyond the image
+    costs: Doubts = _COSTS  # how much more is asked for each doubt
+    scenery_identity: float = 0.52  # asked where the box was left on the scenery
     detection_identity: float = 0.5  # asked of a detector's box
     picture_identity: float = 0.51  # asked of a target that is known only from pictures
     lead_slack: float = 0.1  # a candidate that falls short by less is looked at again
@@ -126,17 +139,17 @@ class AdaptiveParameters:
     colour: ColourParameters = ColourParameters()
     localisation: LocalisationParameters = LocalisationParameters()
     box: BoxParameters = BoxParameters()
-    # Whether a box that has been followed is still on the target.
-    score: ScoreWeights = ScoreWeights(
-        negative=-1.0, negative_template=-0.18, anchor=0.15, response=0.55, contrast=0.3
-    )
-    # Whether an object is the target, where no track leads to it: the views count for more.
-    identity: ScoreWeights = ScoreWeights(
-        negative=-0.47, negative_template=-0.07, anchor=0.09, response=0.12, contrast=0.0
-    )
     verification: VerificationParameters = VerificationParameters()
     loss: LossParameters = LossParameters()
     redetection: RedetectionParameters = RedetectionParameters()
 
 
 DEFAULTS = AdaptiveParameters()
+
+
+@dataclass
+class Configuration:
+    """One for all the models of a target, so that a user's new settings reach each of them."""
+
+    settings: TrackerSettings
+    parameters: AdaptiveParameters

@@ -1,77 +1,58 @@
 """The method is either `Tracking` or `Lost`; each holds what only that state needs."""
 
-from collections.abc import Iterator, Sequence
-from itertools import cycle, islice
-from typing import NamedTuple
+from collections.abc import Sequence
+from itertools import cycle
 
 from ...imaging.box import Box
 from ...imaging.frame import Frame
-from ..settings import TrackerSettings
 from .appearance.colour_model import Scene
 from .appearance.model import Model
 from .box_fitting import fitted_box
-from .localisation import Mode, Motion, WeightMap
+from .localisation import Motion, WeightMap
 from .loss_detector import LossDetector
-from .parameters import AdaptiveParameters
+from .memory import Checkpoint, Memory
 from .redetection.acceptance import Acceptance, Departure
 from .redetection.search import ANY_SIZES, NEAR_SIZES, Search
-from .verification import Look, PositiveView
-
-
-class Checkpoint(NamedTuple):
-    """What was known of the target in one frame."""
-
-    model: Model
-    views: tuple[PositiveView, ...]
-    box: Box
+from .verification import Candidate
 
 
 class Tracking:
-    """`scene` is the last frame's, to tell a change of light by."""
+    """A loss returns to the older checkpoint: the last good frames may show an occluder."""
 
-    def __init__(self, start: Checkpoint, scene: Scene, look: Look) -> None:
-        self.motion, self.scene = Motion(start.box), scene
-        self.loss_detector = LossDetector(look, start.model.parameters.loss)
-        self.search, self.good_frames = Search((0,)), 0
-        self.checkpoint = self._next_checkpoint = start
+    def __init__(self, memory: Memory, frame: Frame, box: Box) -> None:
+        model, self.motion = memory.model, Motion(box)
+        self.scene = Scene.around(frame, box, model.config.settings.bins)
+        look = memory.verifier.look_of(model.patch(frame, box))
+        self.loss_detector = LossDetector(look, model.config.parameters.loss)
+        self.checkpoints: tuple[Checkpoint, Checkpoint] = (memory.checkpoint(box),) * 2
 
     @property
     def box(self) -> Box:
         return self.motion.box
 
-    def continue_from(self, earlier: "Tracking") -> None:
-        """A correction changes neither the target's velocity nor whose turn it is to be seen."""
-        self.motion = self.motion._replace(velocity=earlier.motion.velocity)
-        self.search, self.good_frames = earlier.search, earlier.good_frames
-
-    def keep(self, checkpoint: Checkpoint) -> None:
-        """It counts only once another follows: the last good frames may show an occluder."""
-        self.checkpoint, self._next_checkpoint = self._next_checkpoint, checkpoint
+    def departure(self, frame: Frame) -> Departure:
+        rim = self.box.grown(1.1)
+        through_edge = rim.intersection(frame.bounds).area < 0.99 * rim.area
+        return Departure(self.box, through_edge, self.loss_detector.is_on_scenery)
 
 
 class Lost:
     """It searches with each of the `models` in turn."""
 
-    def __init__(
-        self, departure: Departure, models: Sequence[Model], parameters: AdaptiveParameters
-    ) -> None:
-        self.departure, self.models, self._turns = departure, models, cycle(models)
-        self.acceptance = Acceptance(departure, parameters.redetection)
+    def __init__(self, departure: Departure, models: Sequence[Model]) -> None:
+        self.departure, self.box = departure, departure.box
+        self.models, self._turns = models, cycle(models)
+        self._parameters = models[0].config.parameters.redetection
+        self.acceptance = Acceptance(departure, self._parameters)
         self._search = Search(NEAR_SIZES if departure.was_seen else ANY_SIZES)
-        self._tiles = parameters.redetection.tiles
 
-    @property
-    def box(self) -> Box:
-        return self.departure.box
-
-    def modes(
-        self, frame: Frame, taken: list[Box], settings: TrackerSettings
-    ) -> Iterator[tuple[Model, Mode]]:
+    def candidates(self, frame: Frame, memory: Memory) -> list[Candidate]:
         """First at the lead, or else the last place; then in each of this frame's tiles."""
-        lead, last = self.acceptance.lead, self.departure.box
-        model, box = (lead.model, fitted_box(lead)) if lead else (self.models[0], last)
-        near = next(WeightMap(model, frame, box, settings).modes())
-        yield model, near
-        model = next(self._turns)
-        for tile in islice(self._search.tiles(model, frame, last, taken, settings), self._tiles):
-            yield model, next(tile.modes(taken=[near.box, *taken]))
+        lead, examine = self.acceptance.lead, memory.verifier.examine
+        model, box = (lead.model, fitted_box(lead)) if lead else (self.models[0], self.box)
+        near = examine(model, frame, WeightMap(model, frame, box).best())
+        model, taken = next(self._turns), [near.box, *memory.distractors.boxes]
+        # Most targets come back soon or not at all, so a long search costs one tile a frame.
+        is_eager = self.acceptance.frames < self._parameters.eager_frames
+        modes = self._search.modes(model, frame, self.box, taken, 1 + is_eager)
+        return [near, *(examine(model, frame, each) for each in modes)]

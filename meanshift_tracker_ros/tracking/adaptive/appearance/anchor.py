@@ -32,7 +32,7 @@ def template_of(patch: BoxPatch) -> np.ndarray:
 class Anchor:
     def __init__(self, patch: BoxPatch, colour_weights: np.ndarray) -> None:
         self.aspect = patch.box.w / patch.box.h
-        self.outline, _ = outline_of(colour_weights.take(patch.bins))
+        self.outline, self.contrast = outline_of(colour_weights.take(patch.bins))
         self.template = template_of(patch)
         slopes = []
         for less, more in _SHIFTED, _GROWN:

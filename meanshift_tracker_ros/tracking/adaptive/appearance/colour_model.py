@@ -12,9 +12,8 @@ import numpy as np
 from ....imaging.box import Box
 from ....imaging.frame import Frame
 from ....meanshift.grid import squared_distances
-from ....meanshift.histograms import colour_bins, histogram
+from ....meanshift.histograms import bhattacharyya_coefficient, colour_bins, histogram
 from ....meanshift.kernels import BOX_KERNELS
-from ...settings import TrackerSettings
 from ..parameters import ColourParameters
 from .features import cells_under, halved
 from .patch import IN_BOX, PATCH_SAMPLES, BoxPatch, axis
@@ -43,6 +42,9 @@ class Scene(NamedTuple):
         indices = colour_bins(pixels, bins)
         indices[cells_under(box, area, indices.shape)] = bins**3
         return cls(pixels, _shares(indices, bins))
+
+    def similarity(self, other: "Scene") -> float:
+        return bhattacharyya_coefficient(self.colours, other.colours)
 
     def correlation(self, other: "Scene") -> float:
         """Of their coarse layouts of light and dark."""
@@ -77,13 +79,15 @@ class ColourModel:
         return (self.target / (self.target + rivals + _UNSEEN))[:-1]
 
 
-def colours_in(patch: BoxPatch, scene: Scene, settings: TrackerSettings) -> Colours:
+def colours_in(patch: BoxPatch, scene: Scene | None = None) -> Colours:
     """The histograms of the box, and of its surroundings: half the ring, and half the scene."""
-    ring = _shares(patch.bins.take(_RING), settings.bins)
-    return box_colours(patch, settings), (ring + scene.colours) * 0.5
+    scene = scene or Scene.around(patch.frame, patch.box, patch.settings.bins)
+    ring = _shares(patch.bins.take(_RING), patch.settings.bins)
+    return box_colours(patch), (ring + scene.colours) * 0.5
 
 
-def box_colours(patch: BoxPatch, settings: TrackerSettings) -> np.ndarray:
+def box_colours(patch: BoxPatch) -> np.ndarray:
+    settings = patch.settings
     return _shares(patch.bins[IN_BOX, IN_BOX], settings.bins, _profile(settings.kernel))
 
 

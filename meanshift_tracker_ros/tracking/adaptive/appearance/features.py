@@ -26,8 +26,6 @@ _OPPONENTS = np.array([[1 / 3, 1 / 3, 1 / 3], [0, -1, 1], [1, -0.5, -0.5]], np.f
 # Sensor noise, in grey levels, is not to be amplified where there is little else.
 _NOISE = 5.0
 
-Area = tuple[slice, slice]
-
 
 class Cells(NamedTuple):
     """`edges` has a plane for each direction; `planes` has all features, with zero mean."""
@@ -85,7 +83,7 @@ def blank_outside(samples: np.ndarray, window: Box, frame: Frame, blank: int = 0
     return samples
 
 
-def cells_under(box: Box, window: Box, shape: tuple[int, ...]) -> Area:
+def cells_under(box: Box, window: Box, shape: tuple[int, ...]) -> tuple[slice, slice]:
     """The rows and columns that `box` touches, of a grid of that `shape` over `window`."""
     across, down = shape[1] / max(window.w, 1), shape[0] / max(window.h, 1)
     x, y, w, h = box.relative_to(window).rescaled(across, down)

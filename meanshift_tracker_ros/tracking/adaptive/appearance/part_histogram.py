@@ -38,13 +38,9 @@ class PartHistogram(NamedTuple):
 
     @classmethod
     def of(cls, patch: BoxPatch, edge_mass: float) -> "PartHistogram":
-        edges, edges_seen = _edge_counts(patch)
-        colours, colours_seen = _colour_counts(patch)
         roots, masses = [], []
-        for counts, seen, mass in (
-            (edges, edges_seen, edge_mass),
-            (colours, colours_seen, 1 - edge_mass),
-        ):
+        for count, mass in (_edge_counts, edge_mass), (_colour_counts, 1 - edge_mass):
+            counts, seen = count(patch)
             roots.append(np.sqrt(counts / (counts.sum(axis=1, keepdims=True) + 1e-9)))
             masses.append(roots[-1] * (seen * (mass / (seen.sum() + 1e-9)))[:, None])
         return cls(np.concatenate(roots, axis=None), np.concatenate(masses, axis=None))

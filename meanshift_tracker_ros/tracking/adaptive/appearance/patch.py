@@ -7,7 +7,7 @@ import numpy as np
 from ....imaging.box import Box
 from ....imaging.frame import Frame
 from ....meanshift.histograms import colour_bins
-from ..parameters import FeatureParameters
+from ..parameters import Configuration
 from .features import blank_outside, cells_of
 
 # Samples along each side of the box, and of the patch that has the box in its middle.
@@ -37,8 +37,8 @@ def bins_of(pixels: np.ndarray, window: Box, frame: Frame, bins: int) -> np.ndar
 class BoxPatch:
     """It refers to its frame, so it serves only while that is the latest."""
 
-    def __init__(self, frame: Frame, box: Box, bins: int, parameters: FeatureParameters) -> None:
-        self.frame, self.box, self._bins = frame, box, bins
+    def __init__(self, frame: Frame, box: Box, config: Configuration) -> None:
+        self.frame, self.box, self.settings = frame, box, config.settings
         self.window = window = box.grown(PATCH_SAMPLES / BOX_SAMPLES)
         size = PATCH_SAMPLES, PATCH_SAMPLES
         self.pixels = frame.sample(window, size)
@@ -46,12 +46,12 @@ class BoxPatch:
         # Enlarged pixels have edges of their own, which would tie the box to their grid.
         is_small = min(box.w, box.h) < BOX_SAMPLES
         smooth = frame.sample(window, size, smooth=True) if is_small else self.pixels
-        edges, planes = cells_of(smooth, parameters, signed=True)
+        edges, planes = cells_of(smooth, config.parameters.features, signed=True)
         self.edges, self.planes = edges, blank_outside(planes, window, frame)
 
     @cached_property
     def bins(self) -> np.ndarray:
-        return bins_of(self.pixels, self.window, self.frame, self._bins)
+        return bins_of(self.pixels, self.window, self.frame, self.settings.bins)
 
     @property
     def is_at_the_edge(self) -> bool:

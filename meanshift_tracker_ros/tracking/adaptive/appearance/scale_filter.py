@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....imaging.box import Point
-from .patch import pooling
+from .patch import BoxPatch, pooling
 
 PARTS, REACH = 10, 1.1
 POOLING = pooling(PARTS, REACH)
@@ -32,7 +32,7 @@ def _pool_and_transform(step: float) -> np.ndarray:
     return np.ascontiguousarray(np.einsum("fs,spc->fcp", transform, poolings), "c8").view("f4")
 
 
-def size_spectrum(planes: np.ndarray, step: float) -> np.ndarray:
+def _spectrum(planes: np.ndarray, step: float) -> np.ndarray:
     """By side, frequency and feature: the spectrum of a patch's planes over the sizes."""
     channels, cells, _ = planes.shape
     strips = np.empty((2, channels, PARTS, cells), np.float32)
@@ -48,18 +48,18 @@ class ScaleFilter(NamedTuple):
     step: float
 
     @classmethod
-    def of(cls, spectrum: np.ndarray, step: float) -> "ScaleFilter":
-        template = spectrum.conj()
-        return cls(template, (spectrum * template).real.sum(axis=2), step)
+    def of(cls, patch: BoxPatch, step: float) -> "ScaleFilter":
+        spectrum = _spectrum(patch.planes, step)
+        return cls(spectrum.conj(), (spectrum * spectrum.conj()).real.sum(axis=2), step)
 
-    def growth(self, spectrum: np.ndarray) -> Point:
-        matches = (self.template[:, :, None] @ spectrum[..., None]).reshape(2, -1)
-        responses = (matches / (self.power + 1e-6) @ _TO_RESPONSE).real
+    def growth(self, patch: BoxPatch) -> Point:
+        matches = self.template[:, :, None] @ _spectrum(patch.planes, self.step)[..., None]
+        responses = (matches.reshape(2, -1) / (self.power + 1e-6) @ _TO_RESPONSE).real
         across, down = _SHIFTS.take(responses.argmax(axis=1)).tolist()
         return self.step * across, self.step * down
 
-    def updated(self, spectrum: np.ndarray, growth: Point, rate: float) -> "ScaleFilter":
-        seen = ScaleFilter.of(spectrum, self.step)
+    def updated(self, patch: BoxPatch, growth: Point, rate: float) -> "ScaleFilter":
+        seen = ScaleFilter.of(patch, self.step)
         shift = np.exp(np.multiply.outer(growth, _FREQUENCIES * (-2j * np.pi / self.step))) * rate
         template = self.template * (1 - rate) + seen.template * shift.astype("c8")[..., None]
         return ScaleFilter(template, self.power + rate * (seen.power - self.power), self.step)

@@ -5,10 +5,11 @@ What it passes by adds up over frames, as in Wald's sequential test (1945).
 """
 
 import math
+from operator import mul
 from typing import NamedTuple
 
 from ....imaging.box import Box
-from ..parameters import RedetectionParameters
+from ..parameters import Doubts, RedetectionParameters
 from ..verification import Candidate
 from .distractors import SAME_OBJECT
 
@@ -21,8 +22,12 @@ class Departure(NamedTuple):
 
     box: Box
     through_edge: bool = False
-    was_replaced: bool = False
+    left_scenery: bool = False
     was_seen: bool = True
+
+
+def _is_same(one: Candidate | None, other: Candidate | None) -> bool:
+    return bool(one and other and one.box.iou(other.box) > SAME_OBJECT / 2)
 
 
 class Acceptance:
@@ -30,42 +35,30 @@ class Acceptance:
 
     def __init__(self, departure: Departure, parameters: RedetectionParameters) -> None:
         self._departure, self._parameters = departure, parameters
-        self._frames, self._evidence = 0, 0.0
+        self.frames, self._evidence = 0, 0.0
         self.lead: Candidate | None = None
 
     def update(self, candidates: list[Candidate]) -> Candidate | None:
         """The target, if this frame's candidates settle where it is."""
-        self._frames += 1
-        if not candidates:
-            self.lead, self._evidence = None, 0.0
-            return None
-        margins = [each.identity - self._bar(each) for each in candidates]
-        margin, best = max(zip(margins, candidates, strict=True), key=lambda pair: pair[0])
-        rivals = [
-            m
-            for m, c in zip(margins, candidates, strict=True)
-            if c.box.iou(best.box) < SAME_OBJECT / 2
-        ]
-        is_lead = self.lead is not None and self.lead.box.iou(best.box) > SAME_OBJECT / 2
-        self._evidence = max(is_lead * self._evidence + margin - max([0.0, *rivals]), 0.0)
+        self.frames += 1
+        margins = [(each.identity - self._bar(each), each) for each in candidates]
+        margin, best = max(margins, key=lambda pair: pair[0], default=(-math.inf, None))
+        rival = max([0.0, *(m for m, each in margins if not _is_same(each, best))])
+        self._evidence = max(_is_same(self.lead, best) * self._evidence + margin - rival, 0.0)
         self.lead = best if margin > -self._parameters.lead_slack else None
         return best if self._evidence > self._parameters.evidence_limit else None
 
+    def doubts(self, candidate: Candidate) -> Doubts:
+        box, last, time = candidate.box, self._departure.box, math.log1p(min(self.frames, _LONG))
+        squared_distance = min(math.dist(box.centre, last.centre) ** 2 / last.area, _FAR**2)
+        distance, size = math.log1p(squared_distance), abs(math.log(box.area / last.area)) / 2
+        cut = 1 - candidate.patch.visible
+        return Doubts(distance / (1 + time), time, size, self._departure.through_edge, cut)
+
     def _bar(self, candidate: Candidate) -> float:
-        parameters, (last, through_edge, was_replaced, was_seen) = self._parameters, self._departure
-        cut = parameters.cut_cost * (1 - candidate.patch.visible)
-        if not was_seen:
-            return parameters.picture_identity + cut
-        squared_distance = math.dist(candidate.box.centre, last.centre) ** 2 / last.area
-        time = math.log1p(min(self._frames, _LONG))
-        bar = (
-            parameters.accept_identity
-            + cut
-            + parameters.distance_cost * math.log1p(min(squared_distance, _FAR**2)) / (1 + time)
-            + parameters.time_cost * time
-            + parameters.size_cost * abs(math.log(candidate.box.area / last.area)) / 2
-            + parameters.exit_cost * through_edge
-        )
-        if was_replaced and candidate.box.iou(last) > SAME_OBJECT / 2:
-            return max(bar, parameters.replaced_identity)
-        return bar
+        parameters, departure, doubts = self._parameters, self._departure, self.doubts(candidate)
+        if not departure.was_seen:
+            return parameters.picture_identity + parameters.costs.cut * doubts.cut
+        bar = parameters.accept_identity + sum(map(mul, doubts, parameters.costs))
+        is_scenery = departure.left_scenery and candidate.box.iou(departure.box) > SAME_OBJECT / 2
+        return max(bar, parameters.scenery_identity) if is_scenery else bar

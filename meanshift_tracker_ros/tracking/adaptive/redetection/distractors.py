@@ -9,12 +9,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ....imaging.box import Box
+from ....imaging.box import Box, Point
 from ....imaging.frame import Frame
 from ..appearance.features import halved
 from ..appearance.model import Model
-from ..appearance.part_histogram import PartHistogram
-from ..appearance.patch import bins_of
 from ..localisation import Motion
 from ..parameters import RedetectionParameters
 from ..verification import Candidate
@@ -27,35 +25,28 @@ SAME_OBJECT = 0.4
 
 
 class Distractor(NamedTuple):
-    """`histogram` is from when it was first seen."""
+    """`roots` are its histogram's when it was first seen."""
 
-    motion: Motion
+    box: Box
+    velocity: Point
     template: np.ndarray
-    histogram: PartHistogram
+    roots: np.ndarray
     hidden_frames: int = 0
-
-    @property
-    def box(self) -> Box:
-        return self.motion.box
 
 
 def _silhouette(model: Model, frame: Frame, box: Box, margin: int) -> np.ndarray:
     """A look-alike has the target's colours, and their weights leave its background out."""
     side = _SAMPLES + 2 * margin
     window = box.grown(side / _SAMPLES)
-    bins = bins_of(frame.sample(window, (2 * side, 2 * side)), window, frame, model.settings.bins)
-    return halved(model.colour.weights.take(bins))
-
-
-def _lead(candidate: Candidate, distractor: Distractor) -> float:
-    """How much better the candidate matches the target than the distractor."""
-    match = candidate.look.histogram.coefficients(distractor.histogram.roots)
-    return candidate.cues.confidence - float(match)
+    return halved(model.colour_weights(frame.sample(window, (2 * side, 2 * side)), window, frame))
 
 
 class Distractors:
     def __init__(self, parameters: RedetectionParameters) -> None:
         self._parameters = parameters
+        self.forget()
+
+    def forget(self) -> None:
         self._followed: list[Distractor] = []
         self._given: Sequence[Box] = ()
 
@@ -64,34 +55,33 @@ class Distractors:
         return [*self._given, *(each.box for each in self._followed)]
 
     def claim(self, candidate: Candidate, expected: Box | None = None) -> bool:
-        """Whether it is one of them, and not the target, if that is `expected` somewhere.
-
-        A template may slide onto the target, so a followed one must also look the part.
-        """
-        box = candidate.box
+        """Whether it is one of them, and not the target, if that is `expected` somewhere."""
+        box, histogram = candidate.box, candidate.look.histogram
         nearer = max(SAME_OBJECT, box.iou(expected) if expected else 0.0)
+        for each in self._followed:
+            if (overlap := box.iou(each.box)) > SAME_OBJECT:
+                # A template may slide onto the target, so the candidate must also look the part.
+                slack = self._parameters.distractor_slack * (overlap > nearer)
+                if histogram.coefficients(each.roots) > candidate.cues.confidence - slack:
+                    return True
+        return any(box.iou(each) > nearer for each in self._given)
 
-        def is_it(each: Distractor) -> bool:
-            overlap = box.iou(each.box)
-            slack = self._parameters.distractor_slack if overlap > nearer else 0.0
-            return overlap > SAME_OBJECT and _lead(candidate, each) < slack
-
-        return any(box.iou(each) > nearer for each in self._given) or any(
-            map(is_it, self._followed)
-        )
+    def likeliest_target(self, candidates: list[Candidate], expected: Box) -> Candidate | None:
+        weight = self._parameters.height_weight
+        unclaimed = [each for each in candidates if not self.claim(each, expected)]
+        return max(unclaimed, key=lambda each: each.score + weight * each.mode.height, default=None)
 
     def are_crossing(self, target: Box) -> bool:
-        return any(
-            each.box.iou(target) > self._parameters.crossing_overlap for each in self._followed
-        )
+        least = self._parameters.crossing_overlap
+        return any(each.box.iou(target) > least for each in self._followed)
 
     def consider(self, other: Candidate) -> None:
         """Follow an object beside the target, if it could be taken for it."""
         is_known = any(other.box.iou(each) > SAME_OBJECT for each in self.boxes)
         if other.cues.confidence > self._parameters.distractor_confidence and not is_known:
             template = _silhouette(other.model, other.patch.frame, other.box, 0)
-            self._followed.append(Distractor(Motion(other.box), template, other.look.histogram))
-            del self._followed[: max(len(self._followed) - self._parameters.max_distractors, 0)]
+            new = Distractor(other.box, (0.0, 0.0), template, other.look.histogram.roots)
+            self._followed = [new, *self._followed][: self._parameters.max_distractors]
 
     def drop_at(self, box: Box) -> None:
         """The target is in `box`, so what was followed there is hidden, or was the target."""
@@ -103,22 +93,19 @@ class Distractors:
         self._followed = [each for each in moved if each and frame.bounds.contains(each.box.centre)]
         self._given = given
 
-    def _moved(
-        self, each: Distractor, model: Model, frame: Frame, target: Box
-    ) -> Distractor | None:
+    def _moved(self, old: Distractor, model: Model, frame: Frame, target: Box) -> Distractor | None:
         """Where it overlaps the target, no template tells them apart, so it keeps its course."""
-        x, y, w, h = box = each.motion.predicted(1)
+        motion, hidden = Motion(old.box, old.velocity), old.hidden_frames + 1
+        x, y, w, h = box = motion.predicted(1)
         if box.iou(target) > self._parameters.crossing_overlap:
-            coasted = each._replace(
-                motion=each.motion._replace(box=box), hidden_frames=each.hidden_frames + 1
-            )
-            return coasted if each.hidden_frames < self._parameters.crossing_frames else None
+            is_overdue = hidden > self._parameters.crossing_frames
+            return None if is_overdue else old._replace(box=box, hidden_frames=hidden)
         around = _silhouette(model, frame, box, _REACH)
-        matches = cv2.matchTemplate(around, each.template, cv2.TM_CCOEFF_NORMED)
+        matches = cv2.matchTemplate(around, old.template, cv2.TM_CCOEFF_NORMED)
         _, match, _, (column, row) = cv2.minMaxLoc(matches)
         if match < self._parameters.distractor_match:
             return None
         box = Box(x + (column - _REACH) * w / _SAMPLES, y + (row - _REACH) * h / _SAMPLES, w, h)
         seen = around[row : row + _SAMPLES, column : column + _SAMPLES]
-        template = each.template + _TEMPLATE_RATE * (seen - each.template)
-        return Distractor(each.motion.moved_to(box), template, each.histogram)
+        template = old.template + _TEMPLATE_RATE * (seen - old.template)
+        return Distractor(*motion.moved_to(box), template, old.roots)

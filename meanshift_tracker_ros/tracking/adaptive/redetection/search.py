@@ -11,12 +11,10 @@ import numpy as np
 
 from ....imaging.box import Box
 from ....imaging.frame import Frame
-from ...settings import TrackerSettings
 from ..appearance.features import cells_under
-from ..appearance.model import Model
-from ..appearance.patch import bins_of
+from ..appearance.model import Model, window_around
 from ..box_fitting import MAX_SIDE_IN_FRAMES, MIN_SIDE
-from ..localisation import WeightMap
+from ..localisation import Mode, WeightMap
 
 TILE_CELLS = 64
 # Sizes to try in turn, in half octaves from the last known.
@@ -33,10 +31,15 @@ class Search:
         self._sizes, self._round = cycle(sizes), len(sizes)
         self._waited = {size: np.full((_ROWS, _COLUMNS), _FIRST_WAIT, "f4") for size in sizes}
 
-    def tiles(
-        self, model: Model, frame: Frame, last: Box, known: list[Box], settings: TrackerSettings
+    def modes(
+        self, model: Model, frame: Frame, last: Box, taken: list[Box], count: int
+    ) -> Iterator[Mode]:
+        """The best mode outside the `taken` boxes in each of the most urgent tiles."""
+        return (each.best(taken) for each in islice(self._tiles(model, frame, last, taken), count))
+
+    def _tiles(
+        self, model: Model, frame: Frame, last: Box, known: list[Box]
     ) -> Iterator[WeightMap]:
-        """This frame's tiles, the most urgent first. The `known` boxes attract none."""
         for waited in self._waited.values():
             waited += 1
         promise = _promise(model, frame, last, known)
@@ -46,18 +49,17 @@ class Search:
             _, priority, _, (column, row) = cv2.minMaxLoc(waited * promise)
             if priority <= 0 or too_large or (size < 0 and min(box.w, box.h) < MIN_SIDE):
                 continue
-            window = model.window_around(box, TILE_CELLS)
+            window = window_around(box, model.extent, TILE_CELLS)
             x, columns = _place(column, _COLUMNS, window.w - box.w, frame.width)
             y, rows = _place(row, _ROWS, window.h - box.h, frame.height)
             waited[rows, columns] = waited[row, column] = 0
-            yield WeightMap(model, frame, Box.around((x, y), box.w, box.h), settings, TILE_CELLS)
+            yield WeightMap(model, frame, Box.around((x, y), box.w, box.h), TILE_CELLS)
 
 
 def _promise(model: Model, frame: Frame, box: Box, known: list[Box]) -> np.ndarray:
     """How much of the target's colours each spot of the map has; never quite nothing."""
     columns, rows = _FINER * _COLUMNS, _FINER * _ROWS
-    pixels = frame.sample(frame.bounds, (columns, rows))
-    weights = model.colour.weights.take(bins_of(pixels, frame.bounds, frame, model.settings.bins))
+    weights = model.colour_weights(frame.sample(frame.bounds, (columns, rows)), frame.bounds, frame)
     for each in known:
         weights[cells_under(each, frame.bounds, weights.shape)] = 0
     core = box.grown(0.7).rescaled(columns / frame.width, rows / frame.height)
