@@ -132,8 +132,7 @@ class Classic:
         # The step does not change with the weights' scale, so `p` need not sum to 1.
         p = np.bincount(slots.ravel(), self._kernel.profile(t).ravel(), len(self._q))
         # A colour seen only on the kernel's rim has p = 0, and no defined weight.
-        p[p <= _TINY] = np.inf
-        return np.sqrt(self._q / p).take(slots)
+        return np.sqrt(self._q / np.where(p > _TINY, p, np.inf)).take(slots)
 
 
 class Ratio(Classic):

@@ -21,7 +21,9 @@ _BLURRED, _DISTINCT = 0.25, 0.7
 def fitted_box(candidate: Candidate) -> Box:
     model = candidate.model
     parameters, box, anchor = model.config.parameters.box, candidate.box, model.anchor
-    change = np.array([0, 0, *model.scale.growth(candidate.patch)])
+    wider, higher = model.scale.growth(candidate.patch)
+    scale, shape = (wider + higher) / 2, parameters.aspect_gain * (wider - higher) / 2
+    change = np.array([0, 0, scale + shape, scale - shape])
 
     say = min(max((model.colour.separation - _BLURRED) / (_DISTINCT - _BLURRED), 0.0), 1.0)
     gains = [parameters.outline_shift_gain] * 2 + [parameters.outline_size_gain] * 2

@@ -104,10 +104,14 @@ class Adaptive:
     def _resume(self, frame: Frame, target: Candidate, state: Lost) -> Result:
         box = fitted_box(target)
         if state.departure.was_seen:
-            self._memory.model = target.model.resumed(target.matches)
+            # In a new place it may look less like its views for good. In the old one, it must not.
+            has_moved = box.iou(state.box) == 0
+            self._memory.model = target.model.resumed(target.matches) if has_moved else target.model
             self._state = Tracking(self._memory, frame, box)
         else:
             self._start(frame, box, self._memory.verifier)
+            # The user framed the picture, and the search only guessed at this box.
+            self._memory.model = self._memory.model._replace(anchor=target.model.anchor)
         return self._found(target, box)
 
     def correct(self, frame: Frame, box: Box) -> None:

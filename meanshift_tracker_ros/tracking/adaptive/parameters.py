@@ -47,6 +47,7 @@ class LocalisationParameters:
 class BoxParameters:
     scale_step: float = 0.08  # between the scale filter's sizes, as a logarithm
     scale_rate: float = 0.018
+    aspect_gain: float = 0.6  # share of a measured change of shape that is taken
     aspect_return: float = 0.04  # share by which the shape returns to the anchor's
     aspect_stiffness: float = 3.0  # higher returns it faster from far
     outline_size_gain: float = 0.1
@@ -95,7 +96,7 @@ class VerificationParameters:
     interval: int = 5  # good frames between views, checkpoints and neighbours
     novelty: float = 0.93  # a view that matches a remembered one better than this adds nothing
     max_views: int = 12
-    max_negatives: int = 32
+    max_negatives: int = 24
 
 
 @dataclass(frozen=True)
@@ -105,10 +106,10 @@ class LossParameters:
     sudden_fall: float = 0.19  # of the match with the last frame, which is a loss at once
     sudden_score_weight: float = 0.3  # a fall of the score adds to that by this share
     least_still: float = 0.755  # a box is still if its edges correlate better from frame to frame
-    still_slack: float = 0.075  # its match with the vouched views may fall this far below usual
+    still_slack: float = 0.07  # its match with the vouched views may fall this far below usual
     still_contrast: float = 0.8  # a fall of the colour contrast adds to that by this share
     still_limit: float = 0.09  # and any further fall adds up to a loss at this
-    still_response: float = 0.66  # but only while the response is below this share of the usual
+    still_response: float = 0.7  # but only while the response is below this share of the usual
     least_visible: float = 0.35  # with less of its box in the image, the target has left
 
 
@@ -120,7 +121,6 @@ class RedetectionParameters:
     distractor_confidence: float = 0.82  # another object with this much is followed
     distractor_match: float = 0.55  # while it correlates this well with its template
     distractor_slack: float = 0.03  # higher lets it claim a candidate that it matches less
-    height_weight: float = 0.1  # of a mode's height beside its score, in the choice between two
     crossing_overlap: float = 0.2  # nothing is learned while one overlaps the target this much
     crossing_frames: int = 20  # one that overlaps it for longer is dropped
     accept_identity: float = 0.42  # asked of a candidate where and when the target was lost

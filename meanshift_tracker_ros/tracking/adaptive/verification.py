@@ -64,7 +64,7 @@ class Verifier:
 
     parameters: VerificationParameters
     views: tuple[PositiveView, ...] = ()
-    negatives: tuple[Look, ...] = ()
+    negatives: tuple[tuple[np.ndarray, np.ndarray], ...] = ()  # roots and template
 
     def look_of(self, patch: BoxPatch) -> Look:
         return Look(PartHistogram.of(patch, self.parameters.edge_mass), template_of(patch))
@@ -100,8 +100,7 @@ class Verifier:
         """Whether it is sure enough to be remembered: a falling match may be an occluder's."""
         parameters, (positive, _, negative, _) = self.parameters, candidate.matches
         least = max(negative, candidate.model.usual.positive - parameters.view_slack)
-        is_good = candidate.score > parameters.view_score and positive > least
-        return is_good and not candidate.patch.is_at_the_edge
+        return candidate.score > parameters.view_score and positive > least
 
     def with_view(self, patch: BoxPatch, look: Look, *, is_vouched_for: bool) -> "Verifier":
         """Unless it shows nothing new. When full, the view that is most like a later one goes."""
@@ -119,7 +118,10 @@ class Verifier:
 
     def with_negative(self, look: Look) -> "Verifier":
         """It replaces earlier views of the same thing or else, when full, the oldest."""
-        negatives = *self.without_negatives_like(look).negatives, look
+        negatives = (
+            *self.without_negatives_like(look).negatives,
+            (look.histogram.roots, look.template),
+        )
         return replace(self, negatives=negatives[-self.parameters.max_negatives :])
 
     def without_negatives_like(self, look: Look) -> "Verifier":
@@ -141,8 +143,8 @@ class Verifier:
 
     @cached_property
     def _negatives(self) -> tuple[np.ndarray, np.ndarray]:
-        roots = np.array([each.histogram.roots for each in self.negatives])
-        return roots, np.array([each.template for each in self.negatives])
+        roots, templates = zip(*self.negatives, strict=True)
+        return np.array(roots), np.array(templates)
 
 
 def _picture(patch: BoxPatch) -> np.ndarray:

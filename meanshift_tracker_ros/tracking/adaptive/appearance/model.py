@@ -149,7 +149,6 @@ class Model(NamedTuple):
         )
 
     def resumed(self, matches: Matches) -> "Model":
-        """A target that comes back may look less like its views, and go on looking so."""
         return self._replace(usual=matches._replace(negative=self.usual.negative))
 
     def recoloured(self, patch: BoxPatch, scene: Scene) -> "Model":

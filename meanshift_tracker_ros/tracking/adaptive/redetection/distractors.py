@@ -67,9 +67,8 @@ class Distractors:
         return any(box.iou(each) > nearer for each in self._given)
 
     def likeliest_target(self, candidates: list[Candidate], expected: Box) -> Candidate | None:
-        weight = self._parameters.height_weight
         unclaimed = [each for each in candidates if not self.claim(each, expected)]
-        return max(unclaimed, key=lambda each: each.score + weight * each.mode.height, default=None)
+        return max(unclaimed, key=lambda each: each.score, default=None)
 
     def are_crossing(self, target: Box) -> bool:
         least = self._parameters.crossing_overlap
