@@ -49,7 +49,9 @@ class Adaptive:
         candidates = memory.examine(frame, weights.rivals())
         target = memory.distractors.likeliest_target(candidates, expected)
         if target is None or state.loss_detector.update(target):
-            return self._search(frame, self._lose(frame, target, state))
+            return self._search(
+                frame, self._return_to(state.checkpoints[0], state.departure(frame))
+            )
         box = fitted_box(target)
         state.motion = state.motion.moved_to(box)
         if not memory.distractors.are_crossing(box):
@@ -88,11 +90,6 @@ class Adaptive:
     def _found(self, target: Candidate, box: Box) -> Result:
         self.path, visible = target.mode.path, box.intersection(target.patch.frame.bounds)
         return Result(visible, target.cues.confidence, State.TRACKING)
-
-    def _lose(self, frame: Frame, last: Candidate | None, state: Tracking) -> Lost:
-        if last and state.loss_detector.is_on_scenery:
-            self._memory.verifier = self._memory.verifier.with_negative(last.look)
-        return self._return_to(state.checkpoints[0], state.departure(frame))
 
     def _return_to(self, checkpoint: Checkpoint, departure: Departure) -> Lost:
         self._memory.return_to(checkpoint)

@@ -47,8 +47,8 @@ class LocalisationParameters:
 class BoxParameters:
     scale_step: float = 0.08  # between the scale filter's sizes, as a logarithm
     scale_rate: float = 0.018
-    aspect_gain: float = 0.6  # share of a measured change of shape that is taken
-    aspect_return: float = 0.04  # share by which the shape returns to the anchor's
+    aspect_gain: float = 0.4  # share of a measured change of shape that is taken
+    aspect_return: float = 0.06  # share by which the shape returns to the anchor's
     aspect_stiffness: float = 3.0  # higher returns it faster from far
     outline_size_gain: float = 0.1
     outline_shift_gain: float = 0.2
@@ -77,9 +77,9 @@ class Doubts(NamedTuple):
     cut: float  # the share of the box beyond that edge
 
 
-_COSTS = Doubts(0.09, 0.011, 0.07, 0.055, 0.14)
+_COSTS = Doubts(0.09, 0.011, 0.07, 0.05, 0.12)
 _SCORE = Cues(1, -1, -0.18, 0.15, 0.55, 0.3)
-_IDENTITY = Cues(1, -0.47, -0.07, 0.09, 0.12, 0)
+_IDENTITY = Cues(1, -0.47, -0.07, 0.09, 0.12, 0.06)
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ class VerificationParameters:
 class LossParameters:
     cusum_reference: float = 0.0  # scores below this accumulate
     cusum_limit: float = 0.27  # higher declares a loss later
-    sudden_fall: float = 0.19  # of the match with the last frame, which is a loss at once
+    sudden_fall: float = 0.22  # of the match with the last frame, which is a loss at once
     sudden_score_weight: float = 0.3  # a fall of the score adds to that by this share
     least_still: float = 0.755  # a box is still if its edges correlate better from frame to frame
     still_slack: float = 0.07  # its match with the vouched views may fall this far below usual
@@ -123,11 +123,11 @@ class RedetectionParameters:
     distractor_slack: float = 0.03  # higher lets it claim a candidate that it matches less
     crossing_overlap: float = 0.2  # nothing is learned while one overlaps the target this much
     crossing_frames: int = 20  # one that overlaps it for longer is dropped
-    accept_identity: float = 0.42  # asked of a candidate where and when the target was lost
+    accept_identity: float = 0.428  # asked of a candidate where and when the target was lost
     costs: Doubts = _COSTS  # how much more is asked for each doubt
-    scenery_identity: float = 0.52  # asked where the box was left on the scenery
-    detection_identity: float = 0.5  # asked of a detector's box
-    picture_identity: float = 0.51  # asked of a target that is known only from pictures
+    scenery_identity: float = 0.55  # asked where the box was left on the scenery
+    detection_identity: float = 0.515  # asked of a detector's box
+    picture_identity: float = 0.525  # asked of a target that is known only from pictures
     lead_slack: float = 0.1  # a candidate that falls short by less is looked at again
     evidence_limit: float = 0.05  # higher takes up a candidate later
 

@@ -1,6 +1,7 @@
 """The method is either `Tracking` or `Lost`; each holds what only that state needs."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import cycle
 
 from ...imaging.box import Box
@@ -8,12 +9,12 @@ from ...imaging.frame import Frame
 from .appearance.colour_model import Scene
 from .appearance.model import Model
 from .box_fitting import fitted_box
-from .localisation import Motion, WeightMap
+from .localisation import Mode, Motion, WeightMap
 from .loss_detector import LossDetector
 from .memory import Checkpoint, Memory
 from .redetection.acceptance import Acceptance, Departure
 from .redetection.search import ANY_SIZES, NEAR_SIZES, Search
-from .verification import Candidate
+from .verification import Candidate, Verifier
 
 
 class Tracking:
@@ -33,7 +34,8 @@ class Tracking:
     def departure(self, frame: Frame) -> Departure:
         rim = self.box.grown(1.1)
         through_edge = rim.intersection(frame.bounds).area < 0.99 * rim.area
-        return Departure(self.box, through_edge, self.loss_detector.is_on_scenery)
+        detector = self.loss_detector
+        return Departure(self.box, through_edge, detector.look if detector.is_on_scenery else None)
 
 
 class Lost:
@@ -48,7 +50,7 @@ class Lost:
 
     def candidates(self, frame: Frame, memory: Memory) -> list[Candidate]:
         """First at the lead, or else the last place; then in each of this frame's tiles."""
-        lead, examine = self.acceptance.lead, memory.verifier.examine
+        lead, examine = self.acceptance.lead, partial(self._examine, memory.verifier)
         model, box = (lead.model, fitted_box(lead)) if lead else (self.models[0], self.box)
         near = examine(model, frame, WeightMap(model, frame, box).best())
         model, taken = next(self._turns), [near.box, *memory.distractors.boxes]
@@ -56,3 +58,9 @@ class Lost:
         is_eager = self.acceptance.frames < self._parameters.eager_frames
         modes = self._search.modes(model, frame, self.box, taken, 1 + is_eager)
         return [near, *(examine(model, frame, each) for each in modes)]
+
+    def _examine(self, verifier: Verifier, model: Model, frame: Frame, mode: Mode) -> Candidate:
+        """The scenery is a negative view only in its place: it may still hold half the target."""
+        if self.departure.scenery and mode.box.iou(self.box) > 0:
+            verifier = verifier.with_negative(self.departure.scenery)
+        return verifier.examine(model, frame, mode)

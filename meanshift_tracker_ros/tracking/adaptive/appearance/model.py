@@ -154,4 +154,6 @@ class Model(NamedTuple):
     def recoloured(self, patch: BoxPatch, scene: Scene) -> "Model":
         """With the patch's colours in place of all that it knew of colour."""
         colour = ColourModel(*colours_in(patch, scene), self.config.parameters.colour)
-        return self._replace(colour=colour, anchor=Anchor(patch, colour.weights))
+        anchor = Anchor(patch, colour.weights)
+        usual = self.usual._replace(contrast=anchor.contrast)
+        return self._replace(colour=colour, anchor=anchor, usual=usual)

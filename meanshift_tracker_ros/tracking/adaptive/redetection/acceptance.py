@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ....imaging.box import Box
 from ..parameters import Doubts, RedetectionParameters
-from ..verification import Candidate
+from ..verification import Candidate, Look
 from .distractors import SAME_OBJECT
 
 # Beyond so many sides and frames, the target is as likely to be anywhere.
@@ -22,7 +22,7 @@ class Departure(NamedTuple):
 
     box: Box
     through_edge: bool = False
-    left_scenery: bool = False
+    scenery: Look | None = None
     was_seen: bool = True
 
 
@@ -35,7 +35,7 @@ class Acceptance:
 
     def __init__(self, departure: Departure, parameters: RedetectionParameters) -> None:
         self._departure, self._parameters = departure, parameters
-        self.frames, self._evidence = 0, 0.0
+        self.frames, self._evidence, self._lead_distance = 0, 0.0, math.inf
         self.lead: Candidate | None = None
 
     def update(self, candidates: list[Candidate]) -> Candidate | None:
@@ -45,20 +45,23 @@ class Acceptance:
         margin, best = max(margins, key=lambda pair: pair[0], default=(-math.inf, None))
         rival = max([0.0, *(m for m, each in margins if not _is_same(each, best))])
         self._evidence = max(_is_same(self.lead, best) * self._evidence + margin - rival, 0.0)
+        self._lead_distance = self.doubts(best).distance if best else math.inf
         self.lead = best if margin > -self._parameters.lead_slack else None
         return best if self._evidence > self._parameters.evidence_limit else None
 
     def doubts(self, candidate: Candidate) -> Doubts:
         box, last, time = candidate.box, self._departure.box, math.log1p(min(self.frames, _LONG))
         squared_distance = min(math.dist(box.centre, last.centre) ** 2 / last.area, _FAR**2)
-        distance, size = math.log1p(squared_distance), abs(math.log(box.area / last.area)) / 2
-        cut = 1 - candidate.patch.visible
-        return Doubts(distance / (1 + time), time, size, self._departure.through_edge, cut)
+        distance = math.log1p(squared_distance) / (1 + time)
+        if _is_same(self.lead, candidate):  # what counts is where it came into view
+            distance = min(distance, self._lead_distance)
+        size, cut = abs(math.log(box.area / last.area)) / 2, 1 - candidate.patch.visible
+        return Doubts(distance, time, size, self._departure.through_edge, cut)
 
     def _bar(self, candidate: Candidate) -> float:
         parameters, departure, doubts = self._parameters, self._departure, self.doubts(candidate)
         if not departure.was_seen:
             return parameters.picture_identity + parameters.costs.cut * doubts.cut
         bar = parameters.accept_identity + sum(map(mul, doubts, parameters.costs))
-        is_scenery = departure.left_scenery and candidate.box.iou(departure.box) > SAME_OBJECT / 2
+        is_scenery = departure.scenery and candidate.box.iou(departure.box) > SAME_OBJECT / 2
         return max(bar, parameters.scenery_identity) if is_scenery else bar
