@@ -26,7 +26,7 @@ from benchmarks.support.tuning import Tuned, changed
 from benchmarks.support.variants import VARIANTS, each_person
 from meanshift_tracker_ros.evaluation.metrics import OFF_TARGET, ON_TARGET
 from meanshift_tracker_ros.tracking.adaptive.loss_detector import LossDetector
-from meanshift_tracker_ros.tracking.adaptive.parameters import DEFAULTS, Cues, Doubts
+from meanshift_tracker_ros.tracking.adaptive.parameters import TUNED, Cues, Doubts
 from meanshift_tracker_ros.tracking.adaptive.redetection.acceptance import Acceptance
 
 NEVER_LOST = {"loss.cusum_limit": math.inf, "loss.sudden_fall": 9, "loss.still_limit": math.inf}
@@ -69,7 +69,7 @@ def while_lost(run):
     def rows_of(acceptance, candidates):
         return [(each.box, (*each.cues, *acceptance.doubts(each))) for each in candidates]
 
-    return [row for frame in watch(run, DEFAULTS, Acceptance, rows_of) for row in frame]
+    return [row for frame in watch(run, TUNED, Acceptance, rows_of) for row in frame]
 
 
 def alarms(numbers, runs):
@@ -97,8 +97,8 @@ def fit_loss(runs, groups):
     held_out = np.empty((2, len(runs)))
     for train, test in GroupKFold(FOLDS).split(runs, groups=groups):
         held_out[:, test] = alarms(best([runs[at] for at in train]), [runs[at] for at in test])
-    loss = DEFAULTS.loss
-    present = *DEFAULTS.verification.score[2:], loss.cusum_reference, loss.cusum_limit
+    loss = TUNED.loss
+    present = *TUNED.verification.score[2:], loss.cusum_reference, loss.cusum_limit
     rows = (
         [name, *(f"{each:.2f}" for each in numbers), str((early > 1).sum()), str((late <= 1).sum())]
         for name, numbers, (early, late) in (
@@ -131,10 +131,10 @@ def fit_acceptance(runs, groups):
     slopes = regression.coef_[0] / scaler.scale_
     bar = (slopes @ scaler.mean_ - regression.intercept_[0]) / slopes[0]
     redetection, signs = (
-        DEFAULTS.redetection,
+        TUNED.redetection,
         np.repeat([1, -1], [len(Cues._fields), len(Doubts._fields)]),
     )
-    present = np.array([*DEFAULTS.verification.identity, *redetection.costs])
+    present = np.array([*TUNED.verification.identity, *redetection.costs])
     table = (
         [name, *(f"{each:.3f}" for each in (*numbers, least, roc_auc_score(is_target, margins)))]
         for name, numbers, least, margins in (

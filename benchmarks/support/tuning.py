@@ -7,14 +7,14 @@ import numpy as np
 
 from meanshift_tracker_ros import Frame, Result, State
 from meanshift_tracker_ros.tracking.adaptive.method import Adaptive
-from meanshift_tracker_ros.tracking.adaptive.parameters import DEFAULTS, AdaptiveParameters
+from meanshift_tracker_ros.tracking.adaptive.parameters import TUNED, AdaptiveParameters
 from meanshift_tracker_ros.tracking.settings import TrackerSettings
 from meanshift_tracker_ros.tracking.tracker import visible_part
 
 
 def changed(changes: Mapping[str, float]) -> AdaptiveParameters:
     """The defaults but for `changes`, whose keys are such as `loss.cusum_limit`."""
-    parameters = DEFAULTS
+    parameters = TUNED
     for key, value in changes.items():
         group, name = key.split(".")
         numbers = replace(getattr(parameters, group), **{name: value})

@@ -11,7 +11,7 @@ from meanshift_tracker_ros.tracking.adaptive.appearance.anchor import template_o
 from meanshift_tracker_ros.tracking.adaptive.appearance.correlation_filter import CELLS
 from meanshift_tracker_ros.tracking.adaptive.appearance.model import Model
 from meanshift_tracker_ros.tracking.adaptive.appearance.part_histogram import PartHistogram
-from meanshift_tracker_ros.tracking.adaptive.parameters import DEFAULTS, Configuration
+from meanshift_tracker_ros.tracking.adaptive.parameters import TUNED, Configuration
 from meanshift_tracker_ros.tracking.settings import TrackerSettings
 
 from support.scenes import BLUE, RED, picture
@@ -19,7 +19,7 @@ from support.scenes import BLUE, RED, picture
 BOX = Box(130, 90, 60, 60)
 IMAGE = picture((BOX, RED))
 FRAME = Frame.of(IMAGE)
-MODEL = Model.of(FRAME, BOX, Configuration(TrackerSettings(), DEFAULTS))
+MODEL = Model.of(FRAME, BOX, Configuration(TrackerSettings(), TUNED))
 CELL = BOX.w / MODEL.extent[0]
 
 
@@ -79,7 +79,7 @@ def test_the_anchor_gives_the_change_that_puts_a_box_back(change):
 
 
 def histogram_at(image, box=BOX):
-    return PartHistogram.of(MODEL.patch(Frame.of(image), box), DEFAULTS.verification.edge_mass)
+    return PartHistogram.of(MODEL.patch(Frame.of(image), box), TUNED.verification.edge_mass)
 
 
 def test_the_part_histograms_match_is_a_bhattacharyya_coefficient():

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...imaging.box import Box
 from ...imaging.frame import Frame
-from .appearance.colour_model import Scene
+from .appearance.colour_model import Backdrop
 from .appearance.model import Model
 from .appearance.patch import BoxPatch
 from .localisation import Mode, WeightMap
@@ -54,8 +54,8 @@ class Memory:
         self.distractors.drop_at(patch.box)
         self.vouched = self.checkpoint(patch.box)
 
-    def relight(self, patch: BoxPatch, look: Look, scene: Scene) -> None:
-        self.model = self.model.recoloured(patch, scene)
+    def relight(self, patch: BoxPatch, look: Look, backdrop: Backdrop) -> None:
+        self.model = self.model.recoloured(patch, backdrop)
         self.verifier = self.verifier.with_view(patch, look, is_vouched_for=True)
 
     def survey(self, frame: Frame, box: Box) -> None:

@@ -8,13 +8,13 @@ from ...imaging.box import Box, Point
 from ...imaging.frame import Frame
 from ..result import Result, State
 from ..settings import TrackerSettings
-from .appearance.colour_model import Scene, box_colours
+from .appearance.colour_model import Backdrop, box_colours
 from .appearance.model import Model
 from .box_fitting import fitted_box
 from .localisation import Motion, WeightMap
 from .loss_detector import LossDetector
 from .memory import Checkpoint, Memory
-from .parameters import DEFAULTS, AdaptiveParameters, Configuration
+from .parameters import TUNED, AdaptiveParameters, Configuration
 from .redetection.acceptance import Departure
 from .states import Lost, Tracking
 from .verification import Candidate, Verifier
@@ -22,11 +22,7 @@ from .verification import Candidate, Verifier
 
 class Adaptive:
     def __init__(
-        self,
-        frame: Frame,
-        box: Box,
-        settings: TrackerSettings,
-        tuned: AdaptiveParameters = DEFAULTS,
+        self, frame: Frame, box: Box, settings: TrackerSettings, tuned: AdaptiveParameters = TUNED
     ) -> None:
         self._config, self._parameters = Configuration(settings, tuned), tuned
         self.path: list[Point] = []
@@ -49,9 +45,8 @@ class Adaptive:
         candidates = memory.examine(frame, weights.rivals())
         target = memory.distractors.likeliest_target(candidates, expected)
         if target is None or state.loss_detector.update(target):
-            return self._search(
-                frame, self._return_to(state.checkpoints[0], state.departure(frame))
-            )
+            lost = self._return_to(state.checkpoints[0], state.departure(frame))
+            return self._search(frame, lost)
         box = fitted_box(target)
         state.motion = state.motion.moved_to(box)
         if not memory.distractors.are_crossing(box):
@@ -69,21 +64,22 @@ class Adaptive:
     def _follow_the_light(self, frame: Frame, expected: Box, state: Tracking) -> None:
         """Learn the colours afresh if they have all changed at once, and the layout has not."""
         memory, parameters = self._memory, self._parameters.colour
-        before, state.scene = state.scene, Scene.around(frame, expected, self._config.settings.bins)
-        if before.similarity(state.scene) > parameters.scene_change:
+        before = state.backdrop
+        state.backdrop = Backdrop.around(frame, expected, self._config.settings.bins)
+        if before.similarity(state.backdrop) > parameters.light_change:
             return
         mode = WeightMap(memory.model, frame, expected, in_colour=False).best()
         look = memory.verifier.look_of(patch := memory.model.patch(frame, mode.box))
-        same = look.template @ state.loss_detector.look.template, before.correlation(state.scene)
-        if max(same) > parameters.same_layout:
-            memory.relight(patch, look, state.scene)
+        same = look.template @ state.loss_detector.look.template
+        if max(same, before.correlation(state.backdrop)) > parameters.same_layout:
+            memory.relight(patch, look, state.backdrop)
             state.loss_detector = LossDetector(look, self._parameters.loss)
 
     def _learn(
         self, target: Candidate, candidates: list[Candidate], weights: WeightMap, state: Tracking
     ) -> None:
-        memory, seen = self._memory, (weights.window, target.patch, state.scene, state.box)
-        memory.model = memory.model.updated(*seen, target.cues.response, target.matches)
+        memory, seen = self._memory, (weights.window, target.patch, state.backdrop)
+        memory.model = memory.model.updated(*seen, state.box, target.cues.response, target.matches)
         if state.loss_detector.is_quiet and memory.remember(target, candidates):
             state.checkpoints = state.checkpoints[1], memory.checkpoint(state.box)
 
@@ -102,8 +98,9 @@ class Adaptive:
         box = fitted_box(target)
         if state.departure.was_seen:
             # In a new place it may look less like its views for good. In the old one, it must not.
-            has_moved = box.iou(state.box) == 0
-            self._memory.model = target.model.resumed(target.matches) if has_moved else target.model
+            model, has_moved = target.model, box.iou(state.box) == 0
+            usual = target.matches._replace(negative=model.usual.negative)
+            self._memory.model = model._replace(usual=usual) if has_moved else model
             self._state = Tracking(self._memory, frame, box)
         else:
             self._start(frame, box, self._memory.verifier)
@@ -126,10 +123,8 @@ class Adaptive:
             self._return_to(self._memory.vouched, state.departure)
 
     def search_for(self, pictures: Sequence[Frame], frame: Frame) -> None:
-        first = pictures[0]
-        self._memory = Memory(
-            first, first.bounds, self._config, Verifier(self._parameters.verification)
-        )
+        first, no_views = pictures[0], Verifier(self._parameters.verification)
+        self._memory = Memory(first, first.bounds, self._config, no_views)
         for picture in pictures[1:]:
             self._memory.vouch_for(self._memory.model.patch(picture, picture.bounds))
         models = [Model.of_picture(each, frame, self._config) for each in pictures]

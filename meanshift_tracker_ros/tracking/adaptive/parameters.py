@@ -28,8 +28,8 @@ class FilterParameters:
 class ColourParameters:
     surroundings_weight: float = 4.5  # higher discounts the background's colours more
     rate: float = 0.025
-    scene_change: float = 0.75  # consecutive scenes that match less than this are in other light
-    same_layout: float = 0.6  # how well the scene or the target must correlate across such a change
+    light_change: float = 0.75  # a backdrop that matches the last frame's less is in other light
+    same_layout: float = 0.6  # how well it or the target must correlate across such a change
 
 
 @dataclass(frozen=True)
@@ -144,7 +144,7 @@ class AdaptiveParameters:
     redetection: RedetectionParameters = RedetectionParameters()
 
 
-DEFAULTS = AdaptiveParameters()
+TUNED = AdaptiveParameters()
 
 
 @dataclass

@@ -6,7 +6,7 @@ from itertools import cycle
 
 from ...imaging.box import Box
 from ...imaging.frame import Frame
-from .appearance.colour_model import Scene
+from .appearance.colour_model import Backdrop
 from .appearance.model import Model
 from .box_fitting import fitted_box
 from .localisation import Mode, Motion, WeightMap
@@ -22,7 +22,7 @@ class Tracking:
 
     def __init__(self, memory: Memory, frame: Frame, box: Box) -> None:
         model, self.motion = memory.model, Motion(box)
-        self.scene = Scene.around(frame, box, model.config.settings.bins)
+        self.backdrop = Backdrop.around(frame, box, model.config.settings.bins)
         look = memory.verifier.look_of(model.patch(frame, box))
         self.loss_detector = LossDetector(look, model.config.parameters.loss)
         self.checkpoints: tuple[Checkpoint, Checkpoint] = (memory.checkpoint(box),) * 2

@@ -20,38 +20,35 @@ from .patch import IN_BOX, PATCH_SAMPLES, BoxPatch, axis
 
 _AXIS = axis(PATCH_SAMPLES)
 _RING = np.flatnonzero(np.maximum.outer(abs(_AXIS), abs(_AXIS)) > 1)
-# The scene is this many sides across, and has this many samples along each.
-_SCENE, _SCENE_SAMPLES = 8, 24
+# The backdrop is this many sides across, and has this many samples along each.
+_BACKDROP, _BACKDROP_SAMPLES = 8, 24
 # A colour that neither histogram has shown weighs a third.
 _UNSEEN = 1e-4
-
-
 Colours = tuple[np.ndarray, np.ndarray]
 
 
-class Scene(NamedTuple):
+class Backdrop(NamedTuple):
     """What lies far around a box, which the target will move through."""
 
     pixels: np.ndarray
     colours: np.ndarray
 
     @classmethod
-    def around(cls, frame: Frame, box: Box, bins: int) -> "Scene":
-        area = box.grown(_SCENE).intersection(frame.bounds)
-        pixels = frame.sample(area, (_SCENE_SAMPLES, _SCENE_SAMPLES))
+    def around(cls, frame: Frame, box: Box, bins: int) -> "Backdrop":
+        area = box.grown(_BACKDROP).intersection(frame.bounds)
+        pixels = frame.sample(area, (_BACKDROP_SAMPLES, _BACKDROP_SAMPLES))
         indices = colour_bins(pixels, bins)
         indices[cells_under(box, area, indices.shape)] = bins**3
         return cls(pixels, _shares(indices, bins))
 
-    def similarity(self, other: "Scene") -> float:
+    def similarity(self, other: "Backdrop") -> float:
         return bhattacharyya_coefficient(self.colours, other.colours)
 
-    def correlation(self, other: "Scene") -> float:
+    def correlation(self, other: "Backdrop") -> float:
         """Of their coarse layouts of light and dark."""
         ours, theirs = (halved(cv2.cvtColor(e.pixels, cv2.COLOR_BGR2GRAY)) for e in (self, other))
-        return cv2.matchTemplate(ours, theirs, cv2.TM_CCOEFF_NORMED).item() * bool(
-            np.ptp(ours) and np.ptp(theirs)
-        )
+        is_flat = not (np.ptp(ours) and np.ptp(theirs))
+        return 0.0 if is_flat else cv2.matchTemplate(ours, theirs, cv2.TM_CCOEFF_NORMED).item()
 
 
 class ColourModel:
@@ -79,11 +76,11 @@ class ColourModel:
         return (self.target / (self.target + rivals + _UNSEEN))[:-1]
 
 
-def colours_in(patch: BoxPatch, scene: Scene | None = None) -> Colours:
-    """The histograms of the box, and of its surroundings: half the ring, and half the scene."""
-    scene = scene or Scene.around(patch.frame, patch.box, patch.settings.bins)
+def colours_in(patch: BoxPatch, backdrop: Backdrop | None = None) -> Colours:
+    """The histograms of the box, and of its surroundings: half the ring, and half the backdrop."""
+    backdrop = backdrop or Backdrop.around(patch.frame, patch.box, patch.settings.bins)
     ring = _shares(patch.bins.take(_RING), patch.settings.bins)
-    return box_colours(patch), (ring + scene.colours) * 0.5
+    return box_colours(patch), (ring + backdrop.colours) * 0.5
 
 
 def box_colours(patch: BoxPatch) -> np.ndarray:

@@ -9,7 +9,7 @@ from ....imaging.box import Box, Point
 from ....imaging.frame import Frame
 from ..parameters import Configuration
 from .anchor import Anchor
-from .colour_model import ColourModel, Scene, colours_in
+from .colour_model import Backdrop, ColourModel, colours_in
 from .correlation_filter import CELLS, CorrelationFilter, spectrum_of
 from .features import blank_outside, cells_of
 from .patch import BoxPatch, bins_of
@@ -109,7 +109,7 @@ class Model(NamedTuple):
         self,
         window: Window,
         patch: BoxPatch,
-        scene: Scene,
+        backdrop: Backdrop,
         box: Box,
         response: float,
         seen: Matches,
@@ -127,7 +127,7 @@ class Model(NamedTuple):
         else:
             growth = math.log(box.w / patch.box.w), math.log(box.h / patch.box.h)
             scale = scale.updated(patch, growth, rate(parameters.box.scale_rate))
-            colour = colour.updated(colours_in(patch, scene), rate(parameters.colour.rate))
+            colour = colour.updated(colours_in(patch, backdrop), rate(parameters.colour.rate))
         step = trust * _RESPONSE_RATE * (max(response, 0.05) - self.usual_response)
         share = 1 / age if age < _FIRST_FRAMES else parameters.verification.usual_rate
         usual = Matches(*(a + share * (b - a) for a, b in zip(self.usual, seen, strict=True)))
@@ -148,12 +148,9 @@ class Model(NamedTuple):
             anchor=self.anchor if patch.is_at_the_edge else Anchor(patch, colour.weights),
         )
 
-    def resumed(self, matches: Matches) -> "Model":
-        return self._replace(usual=matches._replace(negative=self.usual.negative))
-
-    def recoloured(self, patch: BoxPatch, scene: Scene) -> "Model":
+    def recoloured(self, patch: BoxPatch, backdrop: Backdrop) -> "Model":
         """With the patch's colours in place of all that it knew of colour."""
-        colour = ColourModel(*colours_in(patch, scene), self.config.parameters.colour)
+        colour = ColourModel(*colours_in(patch, backdrop), self.config.parameters.colour)
         anchor = Anchor(patch, colour.weights)
         usual = self.usual._replace(contrast=anchor.contrast)
         return self._replace(colour=colour, anchor=anchor, usual=usual)
