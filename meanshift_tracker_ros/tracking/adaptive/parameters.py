@@ -77,7 +77,7 @@ class Doubts(NamedTuple):
     cut: float  # the share of the box beyond that edge
 
 
-_COSTS = Doubts(0.09, 0.011, 0.07, 0.05, 0.12)
+_COSTS = Doubts(0.07, 0.009, 0.07, 0.065, 0.14)
 _SCORE = Cues(1, -1, -0.18, 0.15, 0.55, 0.3)
 _IDENTITY = Cues(1, -0.47, -0.07, 0.09, 0.12, 0.06)
 
@@ -101,9 +101,9 @@ class VerificationParameters:
 
 @dataclass(frozen=True)
 class LossParameters:
-    cusum_reference: float = 0.0  # scores below this accumulate
+    cusum_reference: float = 0.01  # scores below this accumulate
     cusum_limit: float = 0.27  # higher declares a loss later
-    sudden_fall: float = 0.22  # of the match with the last frame, which is a loss at once
+    sudden_fall: float = 0.19  # of the match with the last frame, which is a loss at once
     sudden_score_weight: float = 0.3  # a fall of the score adds to that by this share
     least_still: float = 0.755  # a box is still if its edges correlate better from frame to frame
     still_slack: float = 0.07  # its match with the vouched views may fall this far below usual
@@ -123,7 +123,7 @@ class RedetectionParameters:
     distractor_slack: float = 0.03  # higher lets it claim a candidate that it matches less
     crossing_overlap: float = 0.2  # nothing is learned while one overlaps the target this much
     crossing_frames: int = 20  # one that overlaps it for longer is dropped
-    accept_identity: float = 0.428  # asked of a candidate where and when the target was lost
+    accept_identity: float = 0.435  # asked of a candidate where and when the target was lost
     costs: Doubts = _COSTS  # how much more is asked for each doubt
     scenery_identity: float = 0.55  # asked where the box was left on the scenery
     detection_identity: float = 0.515  # asked of a detector's box
