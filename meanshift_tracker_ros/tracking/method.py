@@ -30,7 +30,7 @@ class Method(Protocol):
         """The target is known to be at `box` in the latest frame: track on from there."""
 
     def give_up(self) -> None:
-        """Be lost until the target is recognised, and unlearn all since the last `correct`."""
+        """Be lost until the target is recognised, and forget its looks since the last `correct`."""
 
     def search_for(self, pictures: Sequence[Frame], frame: Frame) -> None:
         """Be lost, and look for the object in the `pictures` from `frame` on."""

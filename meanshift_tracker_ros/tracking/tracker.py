@@ -130,15 +130,17 @@ class Tracker:
 
     def correct(self, frame: Frame | np.ndarray, box: Iterable[float]) -> Result:
         """Track on from `box` in the latest frame, keeping what was learned about the target."""
-        frame = Frame.of(frame)
-        box, method = visible_part(frame, box), self._require_target()
+        frame = self._in_stream(frame)
+        box, method = visible_part(frame, box_in_pixels(box)), self._require_target()
+        if self._frame_size is None:
+            method.search_for(self._pictures, frame)
         method.correct(frame, box)
         self._frame_size = frame.width, frame.height
         self.result = Result(box, method.confidence_at(frame, box), State.TRACKING)
         return self.result
 
     def give_up(self) -> Result:
-        """Be lost until the target is recognised, and unlearn all since `init` or `correct`."""
+        """Be lost until the target is recognised, and forget its looks since the last `correct`."""
         if self._method is not None:
             self._method.give_up()
             self.result = self.result._replace(state=State.LOST)
@@ -151,11 +153,11 @@ class Tracker:
 
     def confidence_at(self, frame: Frame | np.ndarray, box: Iterable[float]) -> float:
         """The Bhattacharyya coefficient of the target and the candidate at `box`."""
-        return self._require_target().confidence_at(Frame.of(frame), Box.checked(box))
+        return self._require_target().confidence_at(self._in_stream(frame), Box.checked(box))
 
     def recognises(self, frame: Frame | np.ndarray, box: Iterable[float]) -> bool:
         """Whether the object in `box` looks like the target."""
-        frame = Frame.of(frame)
+        frame = self._in_stream(frame)
         return self._require_target().recognises(frame, visible_part(frame, box))
 
     @property
@@ -165,7 +167,7 @@ class Tracker:
 
     def histograms(self, frame: Frame | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The colour histograms of the target and of the reported box, of `bins`³ each."""
-        return self._require_target().colour_histograms(Frame.of(frame), self.result.box)
+        return self._require_target().colour_histograms(self._in_stream(frame), self.result.box)
 
     def views(self) -> list[np.ndarray]:
         """BGR pictures of the target as it is remembered, the first view first."""
@@ -174,17 +176,23 @@ class Tracker:
 
     def weight_maps(self, frame: Frame | np.ndarray) -> tuple[Box, dict[str, np.ndarray]]:
         """A window around the reported box, and each map over it that mean shift climbs."""
-        return self._require_target().weight_maps(Frame.of(frame), self.result.box)
+        return self._require_target().weight_maps(self._in_stream(frame), self.result.box)
 
     def colour_weights(self, frame: Frame | np.ndarray) -> np.ndarray:
         """How much each colour bin speaks for the target, from 0 to 1, as a new array."""
         if self._method is None:
             return np.zeros(self.settings.bins**3)
-        return self._method.bin_weights(Frame.of(frame))
+        return self._method.bin_weights(self._in_stream(frame))
 
     def back_projection(self, frame: Frame | np.ndarray) -> np.ndarray:
         """Each pixel's histogram weight as a uint8 image; black while idle."""
-        return back_project(Frame.of(frame), self.colour_weights(frame))
+        return back_project(self._in_stream(frame), self.colour_weights(frame))
+
+    def _in_stream(self, image: Frame | np.ndarray) -> Frame:
+        """A 16-bit frame gets the levels of those before it."""
+        frame = Frame.of(image)
+        frame.expose(self._exposure)
+        return frame
 
     def _require_target(self) -> Method:
         if self._method is None:

@@ -193,3 +193,22 @@ def test_a_method_that_cannot_search_refuses_a_picture_and_keeps_its_target(meth
     with pytest.raises(ValueError, match="cannot search"):
         tracker.init_from_picture(crop(walk(0), box_of(0)))
     assert is_on(tracker.update(walk(3)), box_of(3))
+
+
+def test_a_correction_before_the_first_frame_keeps_every_picture():
+    tracker = Tracker()
+    tracker.init_from_picture(*(crop(picture((ELSEWHERE, c)), ELSEWHERE) for c in (RED, BLUE)))
+    tracker.correct(walk(0), box_of(0))
+    assert any(view[..., 0].mean() > view[..., 2].mean() for view in tracker.views())
+
+
+def test_a_normalised_correction_is_refused():
+    with pytest.raises(ValueError, match="normalised"):
+        after(2).correct(walk(1), (0.3, 0.4, 0.1, 0.2))
+
+
+def test_a_16_bit_frame_is_judged_at_its_streams_levels():
+    frame, tracker = walk(0).astype(np.uint16) * 16, Tracker()
+    tracker.init(frame, box_of(0))
+    frame[:50] = 30_000
+    assert tracker.confidence_at(frame, tracker.update(frame).box) > 0.9

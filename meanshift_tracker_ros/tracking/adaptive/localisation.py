@@ -1,6 +1,7 @@
 """Where the target is: a motion model, a weight map, and mean shift to that map's modes.
 
 The map adds colour to a correlation filter's response, as Staple does (Bertinetto et al., 2016).
+A new cue for the position is one more term of `WeightMap.weights`.
 """
 
 import math
@@ -31,9 +32,9 @@ class Motion(NamedTuple):
     box: Box
     velocity: Point = (0.0, 0.0)
 
-    def predicted(self, lead: float) -> Box:
+    def predicted(self, share: float) -> Box:
         (x, y, w, h), (across, down) = self
-        return Box(x + lead * across, y + lead * down, w, h)
+        return Box(x + share * across, y + share * down, w, h)
 
     def moved_to(self, box: Box) -> "Motion":
         (x, y), (old_x, old_y), (across, down) = box.centre, self.box.centre, self.velocity

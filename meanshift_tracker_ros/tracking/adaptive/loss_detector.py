@@ -33,7 +33,7 @@ class LossDetector:
         """Take this frame's candidate into account, and say whether the target is lost."""
         parameters = self._parameters
         self._sum = max(self._sum + parameters.cusum_reference - candidate.score, 0.0)
-        self._scenery_sum = max(self._scenery_sum + self._left_behind(candidate), 0.0)
+        self._scenery_sum = max(self._scenery_sum + self._scenery_evidence(candidate), 0.0)
         is_sudden = self._is_sudden(candidate)
         has_left = candidate.patch.visible < parameters.least_visible
         return has_left or is_sudden or self.is_on_scenery or self._sum > parameters.cusum_limit
@@ -47,7 +47,7 @@ class LossDetector:
         self._recent_steadiness = recent + _RECENT_RATE * (steadiness - recent)
         return recent - steadiness > self._parameters.sudden_fall
 
-    def _left_behind(self, candidate: Candidate) -> float:
+    def _scenery_evidence(self, candidate: Candidate) -> float:
         """A match that is poor where nothing moves is no change of pose: the target has gone."""
         parameters, edges = self._parameters, _unit(candidate.patch.planes[:EDGE_PLANES].ravel())
         recent = edges * 0 if self._recent_edges is None else self._recent_edges

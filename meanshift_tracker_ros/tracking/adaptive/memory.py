@@ -32,8 +32,8 @@ class Checkpoint(NamedTuple):
 class Memory:
     """`model` learns in every frame, `verifier` only in good ones, `vouched` only when told."""
 
-    def __init__(self, frame: Frame, box: Box, config: Configuration, views: Verifier) -> None:
-        self.model, self.verifier = Model.of(frame, box, config), views
+    def __init__(self, frame: Frame, box: Box, config: Configuration, verifier: Verifier) -> None:
+        self.model, self.verifier = Model.of(frame, box, config), verifier
         self.distractors = Distractors(config.parameters.redetection)
         self._scan, self._good_frames = Search((0,)), 0
         self.vouch_for(self.model.patch(frame, box))
@@ -66,10 +66,7 @@ class Memory:
             self._rule_out(self.examine(frame, [mode, *_neighbour(frame, box, turn)]), box)
 
     def remember(self, target: Candidate, candidates: Sequence[Candidate]) -> bool:
-        """From a good frame, now and then: a view, a neighbour, or a look-alike from one tile.
-
-        True if it was the views' turn, which makes a checkpoint.
-        """
+        """Now and then: a view, a neighbour or a look-alike. True if a checkpoint is due."""
         self._good_frames = count = self._good_frames + 1
         frame, box, parameters = target.patch.frame, target.box, self.model.config.parameters
         turn, phase = divmod(count, parameters.verification.interval)
@@ -80,7 +77,9 @@ class Memory:
             modes += self._scan.modes(
                 self.model, frame, box, [box.grown(_CLEAR), *self.distractors.boxes], 1
             )
-        self._rule_out([*candidates, *self.examine(frame, modes)], box)
+        # A rival that matches the views better may be the target, after a crossing went wrong.
+        rivals = [each for each in candidates if each.cues.confidence < target.cues.confidence]
+        self._rule_out([*rivals, *self.examine(frame, modes)], box)
         return phase == 0
 
     def _rule_out(self, candidates: Iterable[Candidate], target: Box) -> None:

@@ -12,7 +12,6 @@ from .appearance.colour_model import Backdrop, box_colours
 from .appearance.model import Model
 from .box_fitting import fitted_box
 from .localisation import Motion, WeightMap
-from .loss_detector import LossDetector
 from .memory import Checkpoint, Memory
 from .parameters import TUNED, AdaptiveParameters, Configuration
 from .redetection.acceptance import Departure
@@ -28,8 +27,8 @@ class Adaptive:
         self.path: list[Point] = []
         self._start(frame, box, Verifier(tuned.verification))
 
-    def _start(self, frame: Frame, box: Box, views: Verifier) -> None:
-        self._memory = Memory(frame, box, self._config, views)
+    def _start(self, frame: Frame, box: Box, verifier: Verifier) -> None:
+        self._memory = Memory(frame, box, self._config, verifier)
         self._memory.survey(frame, box)
         self._state: Tracking | Lost = Tracking(self._memory, frame, box)
 
@@ -39,7 +38,8 @@ class Adaptive:
         return self._search(frame, state) if isinstance(state, Lost) else self._track(frame, state)
 
     def _track(self, frame: Frame, state: Tracking) -> Result:
-        memory, expected = self._memory, state.motion.predicted(self._parameters.localisation.lead)
+        memory = self._memory
+        expected = state.motion.predicted(self._parameters.localisation.velocity_share)
         self._follow_the_light(frame, expected, state)
         weights = WeightMap(memory.model, frame, expected)
         candidates = memory.examine(frame, weights.rivals())
@@ -73,7 +73,7 @@ class Adaptive:
         same = look.template @ state.loss_detector.look.template
         if max(same, before.correlation(state.backdrop)) > parameters.same_layout:
             memory.relight(patch, look, state.backdrop)
-            state.loss_detector = LossDetector(look, self._parameters.loss)
+            state.start_anew(memory, look)
 
     def _learn(
         self, target: Candidate, candidates: list[Candidate], weights: WeightMap, state: Tracking
@@ -90,7 +90,7 @@ class Adaptive:
     def _return_to(self, checkpoint: Checkpoint, departure: Departure) -> Lost:
         self._memory.return_to(checkpoint)
         box = Box.around(departure.box.centre, checkpoint.box.w, checkpoint.box.h)
-        models = checkpoint.model, checkpoint.model, self._memory.vouched.model
+        models = checkpoint.model, checkpoint.model, self._memory.vouched.model  # in turns
         self._state = Lost(departure._replace(box=box), models)
         return self._state
 
@@ -138,7 +138,8 @@ class Adaptive:
         memory.distractors.forget()
         memory.vouched = memory.vouched._replace(box=memory.vouched.box.carried(old, new))
         if isinstance(state, Tracking):
-            state.motion, state.checkpoints = Motion(box), (memory.checkpoint(box),) * 2
+            state.motion = Motion(box)
+            state.start_anew(memory, state.loss_detector.look)
         else:
             self._state = Lost(state.departure._replace(box=box), state.models)
 

@@ -36,7 +36,7 @@ class ColourParameters:
 class LocalisationParameters:
     colour_weight: float = 1.5  # beside the correlation filter
     ring_weight: float = 0.65  # how much the target's colours around a box count against it
-    lead: float = 0.25  # share of the velocity to expect; higher follows a camera's shake
+    velocity_share: float = 0.25  # that the window moves ahead; higher follows a camera's shake
     motion_prior: float = 0.3  # higher prefers modes near the expected position more
     bandwidth: float = 2.5  # of mean shift, in cells
     floor: float = 0.45  # weights count from this share of their peak up
@@ -118,7 +118,7 @@ class RedetectionParameters:
     eager_frames: int = 45  # after a loss, two tiles are searched in each of so many frames
     scan_interval: int = 15  # good frames between tiles while tracking, to find distractors
     max_distractors: int = 3
-    distractor_confidence: float = 0.82  # another object with this much is followed
+    distractor_confidence: float = 0.79  # another object with this much is followed
     distractor_match: float = 0.55  # while it correlates this well with its template
     distractor_slack: float = 0.03  # higher lets it claim a candidate that it matches less
     crossing_overlap: float = 0.2  # nothing is learned while one overlaps the target this much

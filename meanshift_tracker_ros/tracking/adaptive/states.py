@@ -14,7 +14,7 @@ from .loss_detector import LossDetector
 from .memory import Checkpoint, Memory
 from .redetection.acceptance import Acceptance, Departure
 from .redetection.search import ANY_SIZES, NEAR_SIZES, Search
-from .verification import Candidate, Verifier
+from .verification import Candidate, Look, Verifier
 
 
 class Tracking:
@@ -23,9 +23,11 @@ class Tracking:
     def __init__(self, memory: Memory, frame: Frame, box: Box) -> None:
         model, self.motion = memory.model, Motion(box)
         self.backdrop = Backdrop.around(frame, box, model.config.settings.bins)
-        look = memory.verifier.look_of(model.patch(frame, box))
-        self.loss_detector = LossDetector(look, model.config.parameters.loss)
-        self.checkpoints: tuple[Checkpoint, Checkpoint] = (memory.checkpoint(box),) * 2
+        self.start_anew(memory, memory.verifier.look_of(model.patch(frame, box)))
+
+    def start_anew(self, memory: Memory, look: Look) -> None:
+        self.loss_detector = LossDetector(look, memory.model.config.parameters.loss)
+        self.checkpoints: tuple[Checkpoint, Checkpoint] = (memory.checkpoint(self.box),) * 2
 
     @property
     def box(self) -> Box:

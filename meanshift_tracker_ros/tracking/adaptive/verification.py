@@ -111,8 +111,8 @@ class Verifier:
             roots = np.array([each.roots for each in views])
             redundancy = np.triu(roots @ roots.T, 1).max(axis=1)
             # Vouched views go only for each other, once they are most of all.
-            kind = 2 * sum(each.is_vouched_for for each in views) > len(views)
-            may_go = [at for at in range(1, len(views) - 1) if views[at].is_vouched_for == kind]
+            vouched = 2 * sum(each.is_vouched_for for each in views) > len(views)
+            may_go = [i for i in range(1, len(views) - 1) if views[i].is_vouched_for == vouched]
             del views[max(may_go, key=redundancy.item)]
         return replace(self, views=tuple(views))
 

@@ -1,7 +1,4 @@
-"""Look-alikes that were seen beside the target, and so cannot be it.
-
-Each is followed by a small template, so that it stays known wherever it or the camera moves.
-"""
+"""Look-alikes that were seen beside the target, and so are not it. A template follows each."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -25,7 +22,7 @@ SAME_OBJECT = 0.4
 
 
 class Distractor(NamedTuple):
-    """`roots` are its histogram's when it was first seen."""
+    """`roots` are its histogram's when it was last examined."""
 
     box: Box
     velocity: Point
@@ -68,7 +65,7 @@ class Distractors:
 
     def likeliest_target(self, candidates: list[Candidate], expected: Box) -> Candidate | None:
         unclaimed = [each for each in candidates if not self.claim(each, expected)]
-        return max(unclaimed, key=lambda each: each.score, default=None)
+        return max(unclaimed, key=lambda each: each.identity, default=None)
 
     def are_crossing(self, target: Box) -> bool:
         least = self._parameters.crossing_overlap
@@ -76,14 +73,16 @@ class Distractors:
 
     def consider(self, other: Candidate) -> None:
         """Follow an object beside the target, if it could be taken for it."""
-        is_known = any(other.box.iou(each) > SAME_OBJECT for each in self.boxes)
-        if other.cues.confidence > self._parameters.distractor_confidence and not is_known:
+        is_given = any(other.box.iou(each) > SAME_OBJECT for each in self._given)
+        if other.cues.confidence > self._parameters.distractor_confidence and not is_given:
+            same = (each for each in self._followed if each.box.iou(other.box) > SAME_OBJECT)
+            velocity = next((each.velocity for each in same), (0.0, 0.0))
+            self.drop_at(other.box)
             template = _silhouette(other.model, other.patch.frame, other.box, 0)
-            new = Distractor(other.box, (0.0, 0.0), template, other.look.histogram.roots)
+            new = Distractor(other.box, velocity, template, other.look.histogram.roots)
             self._followed = [new, *self._followed][: self._parameters.max_distractors]
 
     def drop_at(self, box: Box) -> None:
-        """The target is in `box`, so what was followed there is hidden, or was the target."""
         self._followed = [each for each in self._followed if each.box.iou(box) <= SAME_OBJECT]
 
     def follow(self, model: Model, frame: Frame, target: Box, given: Sequence[Box]) -> None:

@@ -24,6 +24,7 @@ ANY_SIZES = 0, -1, 1, -2, 0, 2, -1, -3, 0, 1, 3, -4, -2, 4, -5, -6
 _COLUMNS, _ROWS, _FINER = 64, 36, 3
 # At the start every spot counts as unvisited for so many frames.
 _FIRST_WAIT = 20
+Boxes = list[Box]
 
 
 class Search:
@@ -32,14 +33,12 @@ class Search:
         self._waited = {size: np.full((_ROWS, _COLUMNS), _FIRST_WAIT, "f4") for size in sizes}
 
     def modes(
-        self, model: Model, frame: Frame, last: Box, taken: list[Box], count: int
+        self, model: Model, frame: Frame, last: Box, taken: Boxes, count: int
     ) -> Iterator[Mode]:
         """The best mode outside the `taken` boxes in each of the most urgent tiles."""
         return (each.best(taken) for each in islice(self._tiles(model, frame, last, taken), count))
 
-    def _tiles(
-        self, model: Model, frame: Frame, last: Box, known: list[Box]
-    ) -> Iterator[WeightMap]:
+    def _tiles(self, model: Model, frame: Frame, last: Box, known: Boxes) -> Iterator[WeightMap]:
         for waited in self._waited.values():
             waited += 1
         promise = _promise(model, frame, last, known)
@@ -56,7 +55,7 @@ class Search:
             yield WeightMap(model, frame, Box.around((x, y), box.w, box.h), TILE_CELLS)
 
 
-def _promise(model: Model, frame: Frame, box: Box, known: list[Box]) -> np.ndarray:
+def _promise(model: Model, frame: Frame, box: Box, known: Boxes) -> np.ndarray:
     """How much of the target's colours each spot of the map has; never quite nothing."""
     columns, rows = _FINER * _COLUMNS, _FINER * _ROWS
     weights = model.colour_weights(frame.sample(frame.bounds, (columns, rows)), frame.bounds, frame)
