@@ -70,10 +70,11 @@ $(VENV)/ready-to-test: $(VENV)/ready
 	touch $@
 endif
 
-# Apart from ROS, whose packages and NumPy carry other types in each distro.
+# Apart from ROS, whose packages and NumPy carry other types in each distro. With NumPy 2.6's,
+# one line such as np.minimum(a + b, c + d) takes mypy minutes.
 .venv-lint/ready: Makefile
 	$(PYTHON) -m venv $(@D)
-	PYTHONPATH= $(PIP_INSTALL) "ruff==0.17.*" "mypy==2.5.*" "numpy<2.7" matplotlib
+	PYTHONPATH= $(PIP_INSTALL) "ruff==0.17.*" "mypy==2.5.*" "numpy<2.5" matplotlib
 	touch $@
 
 .venv-oldest/ready: setup.py
