@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from itertools import product
 
 import cv2
 import numpy as np
@@ -11,6 +12,7 @@ from sensor_msgs.msg import RegionOfInterest
 from std_msgs.msg import Header
 
 from benchmarks.node_cost import WARM_UP_SECONDS, Camera, cpu_seconds, resident_megabytes, started
+from benchmarks.support.tables import print_table
 from meanshift_tracker_ros import Box, MultiTracker
 from meanshift_tracker_ros.nodes.support.conversions import image_message
 from meanshift_tracker_ros.nodes.support.isolation import private_graph_environment
@@ -55,10 +57,10 @@ def in_process(count, lost, detect):
         tracker.add(first, box)
     tracker.update(first, boxes_at(0, count) if detect else None)
     times = []
-    for index in range(1, 2 * LENGTH):
+    for index in range(1, LENGTH):
         found = boxes_at(index, count - lost) if detect and index % (RATE // 2) == 0 else None
         began = time.process_time()
-        results = tracker.update(frames[index % LENGTH], found)
+        results = tracker.update(frames[index], found)
         times.append(1000 * (time.process_time() - began))
     return np.mean(times), max(times), sum(each.state == "tracking" for each in results.values())
 
@@ -87,24 +89,35 @@ def in_node(count, lost):
         return cpu, resident_megabytes(process.pid), min(answers / (SECONDS * RATE), 1)
 
 
+def node_rows():
+    rows = {each: in_node(*each) for each in ((1, 0), (10, 0), (20, 5))}
+    for (count, lost), (cpu, megabytes, answered) in rows.items():
+        share = cpu / (count * rows[1, 0][0])
+        yield (
+            f"{count} ({lost})",
+            f"{cpu:.1f}",
+            f"{share:.0%}",
+            f"{megabytes:.0f}",
+            f"{answered:.0%}",
+        )
+
+
+def growth_rows():
+    for (count, lost), detector in product([(1, 0), (10, 0), (20, 5), (100, 0)], ["none", "2 Hz"]):
+        mean, worst, tracking = in_process(count, lost, detector != "none")
+        times = f"{mean:.1f}", f"{worst:.1f}", f"{mean / count:.2f}"
+        yield f"{count} ({lost})", detector, str(tracking), *times
+
+
 def main():
     os.environ.update(private_graph_environment())
     use_large_frames_profile()
     tune_for_frames()
     rclpy.init()
-    print("| Targets in one node | Lost | CPU ms a frame | Of a node each | MB | Answered |")
-    print("|---" * 6 + "|")
-    rows = {each: in_node(*each) for each in ((1, 0), (10, 0), (20, 5))}
-    for (count, lost), (cpu, megabytes, answered) in rows.items():
-        share = cpu / (count * rows[1, 0][0])
-        print(f"| {count} | {lost} | {cpu:.1f} | {share:.0%} | {megabytes:.0f} | {answered:.0%} |")
-    print("\n| MultiTracker | Lost | Detector | Tracking | ms a frame | Worst | ms a target |")
-    print("|---" * 7 + "|")
-    for count, lost in (1, 0), (10, 0), (20, 5), (100, 0), (100, 25):
-        for detector in "none", "2 Hz":
-            mean, worst, tracking = in_process(count, lost, detector != "none")
-            cells = f"{tracking} | {mean:.1f} | {worst:.1f} | {mean / count:.2f}"
-            print(f"| {count} | {lost} | {detector} | {cells} |", flush=True)
+    titles = "Targets in a node (lost)", "CPU ms a frame", "Of a node each", "MB", "Answered"
+    print_table(titles, node_rows())
+    titles = "MultiTracker (lost)", "Detector", "Tracking", "ms a frame", "Worst", "ms a target"
+    print_table(titles, growth_rows())
 
 
 if __name__ == "__main__":
