@@ -101,7 +101,7 @@ class TrackSet:
                 self.remove(track)
 
     def part_duplicates(self) -> None:
-        """Of two tracks on one object, one that was just found is lost, or else the less alike."""
+        """Of two tracks on one object, one that has just come is lost, or else the less alike."""
         tracking = [each for each in self._tracks if each.is_tracking]
         if len(tracking) < 2:
             return
@@ -113,7 +113,9 @@ class TrackSet:
                 loser.tracker.give_up()
 
     def _claim(self, colours: np.ndarray, track: Track) -> tuple[bool, float]:
-        return track.tracked_at >= self._frames.count - 1, float(track.identity.colours @ colours)
+        before = track.last_seen if track.tracked_at >= self._frames.count - 1 else None
+        was_here = before is not None and before.iou(track.result.box) > 0
+        return was_here, float(track.identity.colours @ colours)
 
     def require_room(self) -> Track | None:
         """The track that must end for a new one, if any; refuses if none may."""
