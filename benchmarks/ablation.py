@@ -24,7 +24,7 @@ PARTS = {
     "the outline": {"box.outline_size_gain": 0, "box.outline_shift_gain": 0},
     "the anchor's alignment": {"box.anchor_gain": 0},
     "later views": {"verification.novelty": 0},
-    "negative views": {"verification.max_negatives": 1},
+    "all negative views but the latest": {"verification.max_negatives": 1},
     "the test for a sudden fall": {"loss.sudden_fall": 9},
     "the test for scenery": {"loss.still_limit": 1e9},
     "distractors": {"redetection.max_distractors": 0},
