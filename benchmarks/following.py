@@ -141,7 +141,6 @@ def times() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("footage", nargs="?", help="ignored; the other benchmarks take it")
     parser.add_argument("--runs", type=int, default=48)
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--rig", choices=RIGS, default="low")
