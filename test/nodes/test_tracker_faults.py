@@ -152,11 +152,13 @@ tracker()"""
     options = "--ros-args", "-r", f"__ns:={graph.namespace}", "-p", f"initial_box:={FIRST_BOX}"
     with subprocess.Popen([sys.executable, "-c", program, *options]) as node:
         try:
-            camera = graph.publisher(Image, "image")
+            camera = graph.publisher(Image, "image", qos_profile_sensor_data)
             outputs.wait_until_connected()
-            camera.publish(broken)
+            graph.spin_for(1.5, meanwhile=lambda: camera.publish(broken))
             assert outputs.wait_for_report(lambda _: True)["frames processed"] == "0"
             graph.wait_for(lambda: outputs.boxes, meanwhile=lambda: camera.publish(image_of(0)))
+            lose_every_other_frame(graph, camera)
+            outputs.wait_for_report(lambda report: "lost on the way" in report["message"])
         finally:
             node.terminate()
     assert is_on(outputs.boxes[0], box_of(0))
@@ -224,16 +226,16 @@ def test_diagnostics_give_rate_age_and_time(graph):
     assert float(report["time per frame (ms)"]) > 0
 
 
-def test_frames_that_are_lost_on_the_way_are_reported(graph):
-    rig, indices = Rig(graph, qos=qos_profile_sensor_data), itertools.count()
+def lose_every_other_frame(graph, camera):
     # Without the profile for large frames, Fast DDS cannot deliver these whole.
     large, small = np.zeros((1080, 1920, 3), np.uint8), walk(0)[:40, :40]
+    messages = (image_of(each, large if each % 2 else small) for each in itertools.count())
+    graph.node.create_timer(0.03, lambda: camera.publish(next(messages)))
 
-    def publish():
-        index = next(indices)
-        rig.camera.publish(image_of(index, large if index % 2 else small))
 
-    graph.node.create_timer(0.03, publish)
+def test_frames_that_are_lost_on_the_way_are_reported(graph):
+    rig = Rig(graph, qos=qos_profile_sensor_data)
+    lose_every_other_frame(graph, rig.camera)
     report = rig.wait_for_report(lambda report: "lost on the way" in report["message"])
     assert int(report["frames lost"]) > 1
     assert "fastdds_large_frames.xml" in report["message"]

@@ -79,7 +79,7 @@ class MatchingSubscription:
         self._type, self._qos = message_type, qos
         self._is_served = False  # whether it has had a message from the present publishers
         events = subscription_events(self._on_lost)
-        self._node.create_subscription(
+        self._made = self._node.create_subscription(
             message_type, self._name, self._receive, qos, event_callbacks=events
         )
 
@@ -95,7 +95,9 @@ class MatchingSubscription:
 
     def _look(self) -> None:
         match = self._match()
-        if not self._subscription or not self._suits(*match):
+        # One that `run` has put in its place does not count lost messages.
+        is_deaf = self._on_lost and self._subscription is not self._made
+        if not self._subscription or is_deaf or not self._suits(*match):
             self._node.destroy_subscription(self._subscription)
             # A process has one type for a topic, so another node in it may have to let go first.
             with suppress(RuntimeError):
