@@ -55,6 +55,7 @@
     # edge or behind another. More forgives a flickering detector, but keeps wrong boxes longer. [0
     # to 1000]
     max_misses: 1
-    # Such a target ends after this many frames lost. More gives its id back after a longer absence.
+    # A target that the detector started ends after this many frames lost. More gives its id back
+    # after a longer absence.
     # [0 to 1000000]
     max_lost_frames: 300

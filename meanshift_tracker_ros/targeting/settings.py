@@ -68,7 +68,7 @@ class TargetingSettings(Settings):
     )
     max_lost_frames: int = setting(
         300,
-        "Such a target ends after this many frames lost. "
+        "A target that the detector started ends after this many frames lost. "
         "More gives its id back after a longer absence.",
         limits=(0, 1_000_000),
     )
