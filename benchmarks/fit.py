@@ -32,8 +32,8 @@ from meanshift_tracker_ros.tracking.adaptive.redetection.acceptance import Accep
 NEVER_LOST = {"loss.cusum_limit": math.inf, "loss.sudden_fall": 9, "loss.still_limit": math.inf}
 # A run has failed after so many frames off the target. An alarm is right from so many before that.
 FAILED, WARNING = 20, 35
-# Of the score's weights after the first two, which are 1 and -1, and of the CUSUM's numbers.
-BOUNDS = [(-0.3, 0), (0, 0.3), (0.2, 0.9), (0, 0.5), (-0.1, 0.2), (0.1, 0.6)]
+# Of the score's weights after the first, which is 1, and of the CUSUM's numbers.
+BOUNDS = [(0, 1), (-1, -0.2), (-0.3, 0), (0, 0.3), (0.2, 0.9), (0, 0.5), (0, 1.4), (0.1, 0.8)]
 FOLDS = 3
 
 
@@ -77,7 +77,7 @@ def alarms(numbers, runs):
     *weights, reference, limit = numbers
     peaks = []
     for cues, failed in runs:
-        walk = np.cumsum(np.append(0, reference - cues @ (1, -1, *weights)))
+        walk = np.cumsum(np.append(0, reference - cues @ (1, *weights)))
         sums = (walk - np.minimum.accumulate(walk)) / limit
         split = max(len(sums) - WARNING, 1) if failed else len(sums)
         peaks.append((sums[:split].max(), sums[split:].max() if failed else np.inf))
@@ -98,7 +98,7 @@ def fit_loss(runs, groups):
     for train, test in GroupKFold(FOLDS).split(runs, groups=groups):
         held_out[:, test] = alarms(best([runs[at] for at in train]), [runs[at] for at in test])
     loss = TUNED.loss
-    present = *TUNED.verification.score[2:], loss.cusum_reference, loss.cusum_limit
+    present = *TUNED.verification.score[1:], loss.cusum_reference, loss.cusum_limit
     rows = (
         [name, *(f"{each:.2f}" for each in numbers), str((early > 1).sum()), str((late <= 1).sum())]
         for name, numbers, (early, late) in (
@@ -107,7 +107,7 @@ def fit_loss(runs, groups):
         )
     )
     failures = f"Unnoticed of {sum(failed for _, failed in runs)} failures"
-    names = *Cues._fields[2:], "cusum_reference", "cusum_limit"
+    names = *Cues._fields[1:], "cusum_reference", "cusum_limit"
     print_table(["score", *names, f"False alarms in {len(runs)} runs", failures], rows)
 
 

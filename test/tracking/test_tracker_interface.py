@@ -46,11 +46,11 @@ def test_confidence_is_the_coefficient_of_the_histograms_at_the_reported_box(met
 
 
 def test_the_default_methods_confidence_is_its_match_where_mean_shift_ended():
-    tracker = after(1)
-    for frame in map(walk, range(1, 5)):
-        size, confidence = tracker.result.box[2:], tracker.update(frame).confidence
-        mode = Box.around(tracker.iterates[-1], *size)
-        assert confidence == pytest.approx(tracker.confidence_at(frame, mode), abs=1e-4)
+    for index in range(1, 5):
+        before, tracker, frame = after(index), after(index), walk(index)
+        confidence = tracker.update(frame).confidence
+        mode = Box.around(tracker.iterates[-1], *before.result.box[2:])
+        assert confidence == pytest.approx(before.confidence_at(frame, mode), abs=1e-4)
     box, confidence, _ = tracker.update(picture())
     assert confidence == tracker.confidence_at(picture(), box)
 

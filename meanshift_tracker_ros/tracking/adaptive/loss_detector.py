@@ -1,10 +1,8 @@
 """When the target counts as lost: Page's CUSUM test (1954) for a fall of the score."""
 
-import math
-
 import numpy as np
 
-from .appearance.features import EDGE_PLANES
+from .appearance.features import EDGE_PLANES, unit
 from .parameters import LossParameters
 from .verification import Candidate, Look
 
@@ -49,16 +47,12 @@ class LossDetector:
 
     def _scenery_evidence(self, candidate: Candidate) -> float:
         """A match that is poor where nothing moves is no change of pose: the target has gone."""
-        parameters, edges = self._parameters, _unit(candidate.patch.planes[:EDGE_PLANES].ravel())
+        parameters, edges = self._parameters, unit(candidate.patch.planes[:EDGE_PLANES].ravel())
         recent = edges * 0 if self._recent_edges is None else self._recent_edges
-        self._recent_edges = _unit(recent + _RECENT_RATE * (edges - recent))
+        self._recent_edges = unit(recent + _RECENT_RATE * (edges - recent))
         model, slack, seen = candidate.model, parameters.still_slack, candidate.matches
         is_weak = model.trust_in(candidate.cues.response) < parameters.still_response
-        if not is_weak or edges @ recent <= parameters.least_still or candidate.patch.visible < 0.9:
+        if not is_weak or edges @ recent <= parameters.least_still:
             return -slack / 4
         faded = parameters.still_contrast * (model.usual.contrast - seen.contrast)
         return model.usual.vouched - seen.vouched + faded - slack
-
-
-def _unit(values: np.ndarray) -> np.ndarray:
-    return values * (1 / (math.sqrt(values @ values) + 1e-6))

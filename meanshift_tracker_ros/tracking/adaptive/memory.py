@@ -72,7 +72,7 @@ class Memory:
         turn, phase = divmod(count, parameters.verification.interval)
         if phase == 0 and self.verifier.is_clear(target):
             self.verifier = self.verifier.with_view(target.patch, target.look, is_vouched_for=False)
-        modes = list(_neighbour(frame, box, turn)) if phase == 1 else []
+        modes = list(_neighbour(frame, box, turn // 2)) if phase == turn % 2 == 1 else []
         if count % parameters.redetection.scan_interval == 2:
             modes += self._scan.modes(
                 self.model, frame, box, [box.grown(_CLEAR), *self.distractors.boxes], 1
@@ -91,7 +91,7 @@ class Memory:
 
     def recognises(self, frame: Frame, box: Box) -> bool:
         """A detector frames the target its own way, so the anchor's shape gets a try too."""
-        least = self.model.config.parameters.redetection.detection_identity
+        least = self.model.config.parameters.redetection.lone_identity
         for model in {id(each): each for each in (self.model, self.vouched.model)}.values():
             for framing in box, Box.around(box.centre, box.h * model.anchor.aspect, box.h):
                 mode = WeightMap(model, frame, framing).best()

@@ -64,9 +64,9 @@ class Adaptive:
     def _follow_the_light(self, frame: Frame, expected: Box, state: Tracking) -> None:
         """Learn the colours afresh if they have all changed at once, and the layout has not."""
         memory, parameters = self._memory, self._parameters.colour
-        before = state.backdrop
-        state.backdrop = Backdrop.around(frame, expected, self._config.settings.bins)
-        if before.similarity(state.backdrop) > parameters.light_change:
+        before, state.backdrop = state.backdrop, Backdrop.around(frame, expected)
+        changes = np.sort(state.backdrop.light - before.light)
+        if abs(changes[:, changes.shape[1] // 2]).max() < parameters.light_change:  # the medians
             return
         mode = WeightMap(memory.model, frame, expected, in_colour=False).best()
         look = memory.verifier.look_of(patch := memory.model.patch(frame, mode.box))

@@ -21,9 +21,8 @@ class Tracking:
     """A loss returns to the older checkpoint: the last good frames may show an occluder."""
 
     def __init__(self, memory: Memory, frame: Frame, box: Box) -> None:
-        model, self.motion = memory.model, Motion(box)
-        self.backdrop = Backdrop.around(frame, box, model.config.settings.bins)
-        self.start_anew(memory, memory.verifier.look_of(model.patch(frame, box)))
+        self.motion, self.backdrop = Motion(box), Backdrop.around(frame, box)
+        self.start_anew(memory, memory.verifier.look_of(memory.model.patch(frame, box)))
 
     def start_anew(self, memory: Memory, look: Look) -> None:
         self.loss_detector = LossDetector(look, memory.model.config.parameters.loss)
@@ -34,9 +33,8 @@ class Tracking:
         return self.motion.box
 
     def departure(self, frame: Frame) -> Departure:
-        rim = self.box.grown(1.1)
+        rim, detector = self.box.grown(1.1), self.loss_detector
         through_edge = rim.intersection(frame.bounds).area < 0.99 * rim.area
-        detector = self.loss_detector
         return Departure(self.box, through_edge, detector.look if detector.is_on_scenery else None)
 
 

@@ -79,11 +79,12 @@ class Verifier:
         negative, negative_template = model.usual.negative, 0.0
         if self.negatives:
             roots, templates = self._negatives
-            negative = max(histogram.coefficients(roots).tolist())
+            negative = max(histogram.colour_coefficients(roots).tolist())
             negative_template = max(negative_template, *(templates @ template).tolist())
         matches = Matches(*self._nearest(histogram), negative, contrast)
         cues = Cues(
             confidence=self._blend(matches.positive, matches.vouched),
+            colour=max(histogram.colour_coefficients(self._views).tolist()),
             # To be unlike all that was seen so far does not speak for a candidate.
             negative=max(negative, model.usual.negative, self.parameters.least_negative),
             negative_template=negative_template,
@@ -98,9 +99,8 @@ class Verifier:
 
     def is_clear(self, candidate: Candidate) -> bool:
         """Whether it is sure enough to be remembered: a falling match may be an occluder's."""
-        parameters, (positive, _, negative, _) = self.parameters, candidate.matches
-        least = max(negative, candidate.model.usual.positive - parameters.view_slack)
-        return candidate.score > parameters.view_score and positive > least
+        fall = candidate.model.usual.positive - candidate.matches.positive
+        return candidate.score > self.parameters.view_score and fall < self.parameters.view_slack
 
     def with_view(self, patch: BoxPatch, look: Look, *, is_vouched_for: bool) -> "Verifier":
         """Unless it shows nothing new. When full, the view that is most like a later one goes."""

@@ -7,6 +7,7 @@ import math
 
 import numpy as np
 
+from .features import centred, unit
 from .outline import outline_of
 from .patch import BoxPatch, pooling
 from .scale_filter import PARTS, POOLING, REACH
@@ -19,9 +20,7 @@ _GROWN = [pooling(PARTS, REACH * math.exp(each)) for each in (-_STEP, _STEP)]
 
 
 def _template(planes: np.ndarray, across: np.ndarray, down: np.ndarray) -> np.ndarray:
-    parts = (down @ planes @ across.T).reshape(len(planes), -1)
-    values = (parts - parts.sum(axis=1, keepdims=True) * (1 / parts.shape[1])).ravel()
-    return values * (1 / (math.sqrt(values @ values) + 1e-6))
+    return unit(centred((down @ planes @ across.T).reshape(len(planes), -1)).ravel())
 
 
 def template_of(patch: BoxPatch) -> np.ndarray:

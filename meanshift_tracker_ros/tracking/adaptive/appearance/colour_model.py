@@ -12,10 +12,10 @@ import numpy as np
 from ....imaging.box import Box
 from ....imaging.frame import Frame
 from ....meanshift.grid import squared_distances
-from ....meanshift.histograms import bhattacharyya_coefficient, colour_bins, histogram
+from ....meanshift.histograms import colour_bins, histogram
 from ....meanshift.kernels import BOX_KERNELS
 from ..parameters import ColourParameters
-from .features import cells_under, halved
+from .features import cells_under, halved, unit
 from .patch import IN_BOX, PATCH_SAMPLES, BoxPatch, axis
 
 _AXIS = axis(PATCH_SAMPLES)
@@ -31,24 +31,26 @@ class Backdrop(NamedTuple):
     """What lies far around a box, which the target will move through."""
 
     pixels: np.ndarray
-    colours: np.ndarray
+    light: np.ndarray  # logarithms of some pixels' blue, green, red and saturation, clear of noise
+    under_box: tuple[slice, slice]
 
     @classmethod
-    def around(cls, frame: Frame, box: Box, bins: int) -> "Backdrop":
+    def around(cls, frame: Frame, box: Box) -> "Backdrop":
         area = box.grown(_BACKDROP).intersection(frame.bounds)
         pixels = frame.sample(area, (_BACKDROP_SAMPLES, _BACKDROP_SAMPLES))
-        indices = colour_bins(pixels, bins)
-        indices[cells_under(box, area, indices.shape)] = bins**3
-        return cls(pixels, _shares(indices, bins))
+        levels = np.concatenate([few := halved(pixels), cv2.cvtColor(few, cv2.COLOR_BGR2HSV)], 2)
+        light = np.log(levels.reshape(-1, 6).T[[0, 1, 2, 4]] + np.float32(8))
+        return cls(pixels, light, cells_under(box, area, pixels.shape))
 
-    def similarity(self, other: "Backdrop") -> float:
-        return bhattacharyya_coefficient(self.colours, other.colours)
+    def colours(self, bins: int) -> np.ndarray:
+        indices = colour_bins(self.pixels, bins)
+        indices[self.under_box] = bins**3
+        return _shares(indices, bins)
 
     def correlation(self, other: "Backdrop") -> float:
         """Of their coarse layouts of light and dark."""
         ours, theirs = (halved(cv2.cvtColor(e.pixels, cv2.COLOR_BGR2GRAY)) for e in (self, other))
-        is_flat = not (np.ptp(ours) and np.ptp(theirs))
-        return 0.0 if is_flat else cv2.matchTemplate(ours, theirs, cv2.TM_CCOEFF_NORMED).item()
+        return float(unit(np.ravel(ours - ours.mean())) @ unit(np.ravel(theirs - theirs.mean())))
 
 
 class ColourModel:
@@ -78,9 +80,9 @@ class ColourModel:
 
 def colours_in(patch: BoxPatch, backdrop: Backdrop | None = None) -> Colours:
     """The histograms of the box, and of its surroundings: half the ring, and half the backdrop."""
-    backdrop = backdrop or Backdrop.around(patch.frame, patch.box, patch.settings.bins)
-    ring = _shares(patch.bins.take(_RING), patch.settings.bins)
-    return box_colours(patch), (ring + backdrop.colours) * 0.5
+    backdrop, bins = backdrop or Backdrop.around(patch.frame, patch.box), patch.settings.bins
+    ring = _shares(patch.bins.take(_RING), bins)
+    return box_colours(patch), (ring + backdrop.colours(bins)) * 0.5
 
 
 def box_colours(patch: BoxPatch) -> np.ndarray:

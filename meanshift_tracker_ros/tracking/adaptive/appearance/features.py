@@ -35,8 +35,15 @@ class Cells(NamedTuple):
 
 
 def halved(image: np.ndarray) -> np.ndarray:
-    size = image.shape[1] // 2, image.shape[0] // 2
-    return cv2.resize(image, size, interpolation=cv2.INTER_AREA)
+    return cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+
+
+def centred(rows: np.ndarray) -> np.ndarray:
+    return np.subtract(rows, cv2.reduce(rows, 1, cv2.REDUCE_AVG), rows)
+
+
+def unit(values: np.ndarray) -> np.ndarray:
+    return values * (1 / (math.sqrt(values @ values) + 1e-6))
 
 
 def cells_of(patch: np.ndarray, parameters: FeatureParameters, *, signed: bool) -> Cells:
@@ -67,8 +74,7 @@ def cells_of(patch: np.ndarray, parameters: FeatureParameters, *, signed: bool) 
     level, spread = cv2.meanStdDev(planes[5])
     flat[5] *= parameters.brightness_weight / (spread.item() + _NOISE)
     flat[6:] *= parameters.chroma_weight / (level.item() + 4 * _NOISE)
-    flat -= flat.sum(axis=1, keepdims=True) * (1 / strength.size)
-    return Cells(edges, planes)
+    return Cells(edges, centred(flat).reshape(planes.shape))
 
 
 def blank_outside(samples: np.ndarray, window: Box, frame: Frame, blank: int = 0) -> np.ndarray:

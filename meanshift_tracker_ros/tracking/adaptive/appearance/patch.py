@@ -11,7 +11,7 @@ from ..parameters import Configuration
 from .features import blank_outside, cells_of
 
 # Samples along each side of the box, and of the patch that has the box in its middle.
-BOX_SAMPLES, PATCH_SAMPLES = 32, 56
+BOX_SAMPLES, PATCH_SAMPLES = 28, 48
 IN_BOX = slice((PATCH_SAMPLES - BOX_SAMPLES) // 2, (PATCH_SAMPLES + BOX_SAMPLES) // 2)
 
 
@@ -40,13 +40,11 @@ class BoxPatch:
     def __init__(self, frame: Frame, box: Box, config: Configuration) -> None:
         self.frame, self.box, self.settings = frame, box, config.settings
         self.window = window = box.grown(PATCH_SAMPLES / BOX_SAMPLES)
-        size = PATCH_SAMPLES, PATCH_SAMPLES
-        self.pixels = frame.sample(window, size)
         self.visible = box.intersection(frame.bounds).area / box.area
         # Enlarged pixels have edges of their own, which would tie the box to their grid.
         is_small = min(box.w, box.h) < BOX_SAMPLES
-        smooth = frame.sample(window, size, smooth=True) if is_small else self.pixels
-        edges, planes = cells_of(smooth, config.parameters.features, signed=True)
+        self.pixels = frame.sample(window, (PATCH_SAMPLES, PATCH_SAMPLES), smooth=is_small)
+        edges, planes = cells_of(self.pixels, config.parameters.features, signed=True)
         self.edges, self.planes = edges, blank_outside(planes, window, frame)
 
     @cached_property

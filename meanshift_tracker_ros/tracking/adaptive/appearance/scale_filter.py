@@ -3,7 +3,7 @@
 After DSST (Danelljan et al., 2014). A patch is pooled into parts as if the target were each of nine
 widths, and each of nine heights. A change of size shifts that series, which shows in the phase of
 its low frequencies. Growth is the logarithm of the true width, and height, over the box's.
-The estimate is damped, to about two fifths of the true growth, so the box takes a few frames.
+The estimate is damped, to about a quarter of the true growth, so the box takes a few frames.
 """
 
 from functools import cache

@@ -43,8 +43,10 @@ class Acceptance:
         self.frames += 1
         margins = [(each.identity - self._bar(each), each) for each in candidates]
         margin, best = max(margins, key=lambda pair: pair[0], default=(-math.inf, None))
-        rival = max([0.0, *(m for m, each in margins if not _is_same(each, best))])
-        self._evidence = max(_is_same(self.lead, best) * self._evidence + margin - rival, 0.0)
+        ahead = margin - max([0.0, *(m for m, each in margins if not _is_same(each, best))])
+        # A picture gives no size, so its lead is fitted over several frames before it is taken.
+        most = math.inf if self._departure.was_seen else self._parameters.evidence_limit / 3
+        self._evidence = max(_is_same(self.lead, best) * self._evidence + min(ahead, most), 0.0)
         self._lead_distance = self.doubts(best).distance if best else math.inf
         self.lead = best if margin > -self._parameters.lead_slack else None
         return best if self._evidence > self._parameters.evidence_limit else None
@@ -61,7 +63,7 @@ class Acceptance:
     def _bar(self, candidate: Candidate) -> float:
         parameters, departure, doubts = self._parameters, self._departure, self.doubts(candidate)
         if not departure.was_seen:
-            return parameters.picture_identity + parameters.costs.cut * doubts.cut
+            return parameters.lone_identity + parameters.costs.cut * doubts.cut
         bar = parameters.accept_identity + sum(map(mul, doubts, parameters.costs))
         is_scenery = departure.scenery and candidate.box.iou(departure.box) > SAME_OBJECT / 2
         return max(bar, parameters.scenery_identity) if is_scenery else bar

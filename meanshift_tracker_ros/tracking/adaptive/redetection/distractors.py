@@ -92,18 +92,18 @@ class Distractors:
         self._given = given
 
     def _moved(self, old: Distractor, model: Model, frame: Frame, target: Box) -> Distractor | None:
-        """Where it overlaps the target, no template tells them apart, so it keeps its course."""
+        """On or beside the target, a template cannot tell them apart, so it keeps its course."""
         motion, hidden = Motion(old.box, old.velocity), old.hidden_frames + 1
         x, y, w, h = box = motion.predicted(1)
+        is_overdue = hidden > self._parameters.crossing_frames
+        coasting = None if is_overdue else old._replace(box=box, hidden_frames=hidden)
         if box.iou(target) > self._parameters.crossing_overlap:
-            is_overdue = hidden > self._parameters.crossing_frames
-            return None if is_overdue else old._replace(box=box, hidden_frames=hidden)
+            return coasting
         around = _silhouette(model, frame, box, _REACH)
         matches = cv2.matchTemplate(around, old.template, cv2.TM_CCOEFF_NORMED)
         _, match, _, (column, row) = cv2.minMaxLoc(matches)
         if match < self._parameters.distractor_match:
-            return None
+            return coasting if box.grown(2).iou(target) else None
         box = Box(x + (column - _REACH) * w / _SAMPLES, y + (row - _REACH) * h / _SAMPLES, w, h)
-        seen = around[row : row + _SAMPLES, column : column + _SAMPLES]
-        template = old.template + _TEMPLATE_RATE * (seen - old.template)
-        return Distractor(*motion.moved_to(box), template, old.roots)
+        change = around[row : row + _SAMPLES, column : column + _SAMPLES] - old.template
+        return Distractor(*motion.moved_to(box), old.template + _TEMPLATE_RATE * change, old.roots)
