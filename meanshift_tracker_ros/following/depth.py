@@ -18,7 +18,7 @@ _PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 
 def _from_millimetres(values: np.ndarray) -> np.ndarray:
     # Drivers saturate where they mean "too far".
-    return np.asarray(values * (values < 0xFFFF) / 1000)
+    return np.asarray(cv2.threshold(values, 0xFFFE, 0, cv2.THRESH_TOZERO_INV)[1] / 1000)
 
 
 _ENCODINGS: dict[str, tuple[str, Callable[[np.ndarray], np.ndarray]]] = {

@@ -5,6 +5,7 @@ Points are 3 x N, in metres from the camera, along the base's axes: ahead, left,
 
 import math
 
+import cv2
 import numpy as np
 
 HIGH_CAMERA = 0.3  # metres; a lower one always sees much floor
@@ -37,12 +38,13 @@ class Floor:
         if self._plane is None:
             return points
         a, b, _ = self._plane.tolist()
-        axes = np.array([[1, 0, a], [-a * b, 1 + a * a, b], [-a, -b, 1]], np.float32)
-        return np.asarray(axes / np.sqrt((axes * axes).sum(1, keepdims=True)) @ points)
+        axes = (1, 0, a), (-a * b, 1 + a * a, b), (-a, -b, 1)
+        turn = np.array([[each / math.hypot(*axis) for each in axis] for axis in axes], np.float32)
+        return np.asarray(turn @ points)
 
     def see(self, points: np.ndarray) -> None:
-        sample = points[:, :: points.shape[1] // _SAMPLES + 1].astype(float)
-        ground, z = np.vstack([sample[:2], np.ones(sample.shape[1])]), sample[2]
+        ground = points[:, :: points.shape[1] // _SAMPLES + 1].astype(float)
+        z, ground[2] = ground[2].copy(), 1
         if self._plane is not None:
             if self._refit(self._plane[None], ground, z):
                 return
@@ -76,15 +78,15 @@ class Floor:
             return False
         floor = ground.compress(best, axis=1)
         moments = floor @ floor.T
-        if np.linalg.det(moments / moments[2, 2]) < 1e-5:  # a line, as along the foot of a wall
+        if cv2.determinant(moments / moments[2, 2]) < 1e-5:  # a line, as along the foot of a wall
             return False
-        self._plane = np.linalg.solve(moments, floor @ z[best])
+        self._plane = cv2.solve(moments, floor @ z[best, None])[1].ravel()
         self._was_large |= bool(share >= _LARGE)
         return True
 
 
 def _fit(planes: np.ndarray, ground: np.ndarray, z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each plane, the points on it, and their share less twice that of the points below."""
-    above, tolerance = z - planes @ ground, 0.015 + 0.01 * np.hypot(ground[0], ground[1])
+    above, tolerance = z - planes @ ground, 0.015 + 0.01 * np.sqrt(ground[0] ** 2 + ground[1] ** 2)
     on = np.abs(above) < tolerance
     return on, (on.sum(1) - 2 * (above < -3 * tolerance).sum(1)) / len(z)

@@ -90,4 +90,4 @@ def _sector(angles: np.ndarray) -> np.ndarray:
 
 
 def _band(slopes: np.ndarray) -> np.ndarray:
-    return np.asarray(np.clip(slopes / _BAND + _BANDS / 2, 1, _BANDS - 2).astype(np.intp))
+    return np.asarray((slopes * (1 / _BAND) + _BANDS / 2).clip(1, _BANDS - 2).astype(np.intp))
