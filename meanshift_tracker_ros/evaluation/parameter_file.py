@@ -16,9 +16,9 @@ from ..tracking.settings import TrackerSettings
 
 _GROUPS = TrackerSettings, TargetingSettings
 _DECLARED = {name: each for group in _GROUPS for name, each in group.declared().items()}
-_NODE_ONLY = {"initial_box", "target_image", "image_transport", "autostart", "use_sim_time"}
+_NODE_ONLY = {"initial_box", "target_image", "save_folder", "image_transport", "autostart"}
 # What `ros2 param dump` adds.
-_ROS_OWN = {"qos_overrides", "start_type_description_service", "diagnostic_updater"}
+_ROS_OWN = {"use_sim_time", "qos_overrides", "start_type_description_service", "diagnostic_updater"}
 _MAX_NAMESPACES = 8
 
 
