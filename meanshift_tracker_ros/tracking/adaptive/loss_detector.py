@@ -52,7 +52,7 @@ class LossDetector:
         self._recent_edges = unit(recent + _RECENT_RATE * (edges - recent))
         model, slack, seen = candidate.model, parameters.still_slack, candidate.matches
         is_weak = model.trust_in(candidate.cues.response) < parameters.still_response
-        if not is_weak or edges @ recent <= parameters.least_still:
+        if not is_weak or edges @ recent <= parameters.least_still or candidate.patch.visible < 0.9:
             return -slack / 4
         faded = parameters.still_contrast * (model.usual.contrast - seen.contrast)
         return model.usual.vouched - seen.vouched + faded - slack
