@@ -94,7 +94,7 @@ class VerificationParameters:
     usual_rate: float = 0.025
     view_score: float = 0.88  # higher remembers fewer views
     view_slack: float = 0.12  # a new view's match may be this far below the usual
-    interval: int = 5  # good frames between views, checkpoints and neighbours
+    interval: int = 5  # good frames between views and checkpoints; twice that between neighbours
     novelty: float = 0.92  # a view that matches a remembered one better than this adds nothing
     max_views: int = 12
     max_negatives: int = 24

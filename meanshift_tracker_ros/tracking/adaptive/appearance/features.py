@@ -39,6 +39,7 @@ def halved(image: np.ndarray) -> np.ndarray:
 
 
 def centred(rows: np.ndarray) -> np.ndarray:
+    """Each row less its mean, in place."""
     return np.subtract(rows, cv2.reduce(rows, 1, cv2.REDUCE_AVG), rows)
 
 

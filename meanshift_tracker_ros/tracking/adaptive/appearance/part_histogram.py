@@ -28,7 +28,7 @@ _DITHER = np.random.RandomState(0).randint(0, _BIN_WIDTH, (PATCH_SAMPLES,) * 2 +
 
 
 class PartHistogram(NamedTuple):
-    """`roots` are the square roots of the shares; `weighted` has the masses too."""
+    """`roots` of the shares; `weighted` by their masses; the `colours` alone, with all mass."""
 
     roots: np.ndarray
     weighted: np.ndarray
