@@ -16,7 +16,8 @@ class LossDetector:
     def __init__(self, look: Look, parameters: LossParameters) -> None:
         self.look, self._parameters = look, parameters
         self._sum = self._scenery_sum = 0.0
-        self._recent_steadiness: float | None = None
+        # At first, that of a target that does not change and has the least good score.
+        self._recent_steadiness = 1 + parameters.sudden_score_weight * parameters.cusum_reference
         self._recent_edges: np.ndarray | None = None
 
     @property
@@ -40,8 +41,7 @@ class LossDetector:
         """No change of pose makes both the score and the match with the last frame fall at once."""
         continuity = float(candidate.look.histogram.coefficients(self.look.histogram.roots))
         steadiness = continuity + self._parameters.sudden_score_weight * candidate.score
-        recent = steadiness if self._recent_steadiness is None else self._recent_steadiness
-        self.look = candidate.look
+        recent, self.look = self._recent_steadiness, candidate.look
         self._recent_steadiness = recent + _RECENT_RATE * (steadiness - recent)
         return recent - steadiness > self._parameters.sudden_fall
 
