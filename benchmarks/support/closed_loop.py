@@ -1,7 +1,6 @@
 """Camera, tracker, locator, follower and robot in one loop, without ROS and so repeatable."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -11,7 +10,7 @@ from meanshift_tracker_ros.following.depth import DepthImage
 from meanshift_tracker_ros.following.follower import Follower
 from meanshift_tracker_ros.following.info import Info
 from meanshift_tracker_ros.following.lens import Lens
-from meanshift_tracker_ros.following.locator import DepthFrame, Locator
+from meanshift_tracker_ros.following.locator import DepthFrame, Locator, WrongBox
 from meanshift_tracker_ros.following.mount import Mount
 from meanshift_tracker_ros.following.perception import Header
 from meanshift_tracker_ros.following.settings import FollowerSettings, LocatorSettings
@@ -56,6 +55,9 @@ class RoughTruth:
     def init(self, frame: np.ndarray, box: Iterable[float]) -> None:
         pass
 
+    def reject(self, frame: np.ndarray) -> None:
+        pass
+
     def update(self, _frame: np.ndarray) -> Result:
         if (box := self._robot.shot.view.box) is None:
             return IDLE
@@ -81,13 +83,18 @@ def follow(robot: Robot, tracker: Tracker | RoughTruth, **settings: Any) -> Run:
         header = Header(now - scenario.latency, scenario.latency, mount)
         stamp = round(header.stamp * NANOSECONDS)
         locator.add_depth(depth := DepthFrame(stamp, "", partial(DepthImage, shot.millimetres)))
-        follower.hear(Info(repeated=int(shot is previous)))
+        locator.hear(Info(repeated=int(shot is previous)))
+        follower.hear(locator.info)
         follower.see_bearing(locator.see(stamp, "", box, lens), header, now)
         if (points := locator.points(depth)) is not None:
             follower.see_points(points, header, now)
-        with suppress(ValueError):  # no range
+        try:
             if fix := locator.fix():
                 follower.see_position(fix.position, header, now)
+        except WrongBox:
+            tracker.reject(shot.view.bgr)
+        except ValueError:
+            pass  # no range
         if command := follower.command(now):
             robot.drive(command)
         event = Event(robot.time, _verdict(box, shot.view.box), not shot.view.box, follower.status)

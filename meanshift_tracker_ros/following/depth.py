@@ -32,6 +32,10 @@ class DepthImage(NamedTuple):
     values: np.ndarray
     to_metres: Callable[[np.ndarray], np.ndarray] = _from_millimetres
 
+    @property
+    def is_blank(self) -> bool:
+        return not np.any(self.values[::16, ::16] > 0)
+
     def sample(self, pixels: np.ndarray) -> np.ndarray:
         """Metres at a grid of int16 (x, y) pairs, with NaN wherever the camera measured nothing."""
         values = cv2.remap(self.values, pixels, None, cv2.INTER_NEAREST).astype(np.float32)

@@ -1,4 +1,4 @@
-"""What only the tracker's node knows, and the locator and the follower need."""
+"""What the tracker's node knows and the locator adds, for those after them."""
 
 from typing import NamedTuple
 
@@ -10,3 +10,4 @@ class Info(NamedTuple):
     height: int = 0
     repeated: int = 0  # while images repeat byte for byte, the number of the first; else 0
     cameras: int = 1  # publishers on the image's topic
+    side: int = 0  # of the image, where depth last showed a lost target: -1 is left and 1 right

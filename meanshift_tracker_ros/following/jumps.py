@@ -7,7 +7,7 @@ from .ranging import Reading
 JUMP = 0.3  # metres that range may change at once
 FASTEST_RETREAT = 2.0  # m/s that range may grow besides
 LONGEST_PASSING = 3.0  # seconds that something may stand in front of the target
-_NEAR = 1.0  # metres; a target last seen nearer may since have become too close to measure
+NEAR = 1.0  # metres; a target last seen nearer may since have become too close to measure
 _LONGEST_STEP = 0.2  # seconds between readings
 
 
@@ -20,13 +20,14 @@ class JumpGate:
         self._far_until = -math.inf  # before which it cannot have come too close to measure
 
     def check(self, reading: Reading, time: float) -> None:
-        if reading.has_hole and not reading.stands_out and not 0 < time < self._far_until:
+        # A target beside a pillar is flush on one side; the background is on both.
+        if reading.has_hole and reading.flush > 0.7 and not 0 < time < self._far_until:
             raise ValueError(
                 "only the background has depth: the target may be too close to measure"
             )
         # Time that passes makes a farther object believable, but never the background.
         elapsed = abs(time - self._accepted_at)
-        if not reading.stands_out or (reading.has_hole and self._depth < _NEAR):
+        if not reading.stands_out or (reading.has_hole and self._depth < NEAR):
             elapsed = min(abs(time - self._tried_at), _LONGEST_STEP)
         self._tried_at = time
         uncovered = (
@@ -37,8 +38,11 @@ class JumpGate:
             raise ValueError("the range jumped outward: it may be the background's")
         if reading.depth < self._depth - JUMP:
             self._covered_depth, self._covered_at = self._depth, time
-        self._depth, self._accepted_at = reading.depth, time
-        self._far_until = time + (reading.depth - _NEAR) / FASTEST_RETREAT
+        self.accept(reading.depth, time)
+
+    def accept(self, depth: float, time: float) -> None:
+        self._depth, self._accepted_at, self._tried_at = depth, time, time
+        self._far_until = time + (depth - NEAR) / FASTEST_RETREAT
 
     def allow_for_another_target(self) -> None:
         """The box leapt: to another object, which may be at any range, or onto the background."""

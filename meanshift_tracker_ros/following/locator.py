@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +12,11 @@ from ..imaging.box import Box
 from ..imaging.messages import NANOSECONDS
 from .cloud import sparse_cloud
 from .depth import DepthImage
+from .depth_track import DepthTrack
 from .info import Info
 from .jumps import JumpGate
 from .lens import Lens, Vector
-from .ranging import Reading, from_depth, from_height
+from .ranging import from_depth, from_height, in_depth_pixels
 from .settings import LocatorSettings
 
 # Boxes and depth images that wait for each other: half a second's worth at 30 Hz.
@@ -72,6 +74,14 @@ class Fix(NamedTuple):
         return plus, -minus, minus, plus
 
 
+class WrongBox(ValueError):  # noqa: N818
+    """Depth shows that a box is not on the target, which the tracker should be told."""
+
+    def __init__(self, reason: object, sighting: SeenBox) -> None:
+        super().__init__(reason)
+        self.sighting = sighting
+
+
 class Locator:
     """Give it boxes and depth images in any order, and ask for a `fix` after each."""
 
@@ -79,16 +89,21 @@ class Locator:
         self.settings = settings
         self._waiting: deque[tuple[SeenBox, Vector]] = deque(maxlen=QUEUE_LENGTH)
         self._depths: deque[DepthFrame] = deque(maxlen=QUEUE_LENGTH)
-        self._gate = JumpGate()
+        self._gate, self._track = JumpGate(), DepthTrack()
         self._box: Box | None = None
         self._view: tuple[str, Lens] | None = None
-        self.info = Info()
+        self._heard = Info()
+
+    @property
+    def info(self) -> Info:
+        """The tracker's, and what depth adds to it."""
+        return self._heard._replace(side=self._track.side)
 
     def hear(self, info: Info) -> None:
         if info.target != self.info.target:
             self._waiting.clear()
-            self._gate = JumpGate()
-        self.info = info
+            self._gate, self._track = JumpGate(), DepthTrack()
+        self._heard = info
 
     def see(self, stamp: int, frame_id: str, box: Box | None, lens: Lens) -> Vector:
         """Take the tracker's answer to a frame, and give the bearing: all zeros without a box."""
@@ -101,6 +116,9 @@ class Locator:
     def lose(self, stamp: int) -> None:
         """The tracker has no target in the frame with this stamp."""
         self._waiting.clear()
+        if self._view and self._depths:
+            with suppress(ValueError):  # the next box will tell of a bad depth image
+                self._track.follow(self._depths[-1].registered(*self._view), stamp / NANOSECONDS)
         self._gate.allow_for_absence(stamp / NANOSECONDS)
         self._drop_depths_before(stamp)
 
@@ -133,10 +151,8 @@ class Locator:
                 self._drop_depths_before(sighting.stamp)
                 if z <= 0:
                     raise ValueError("the target is not in front of the camera")
-                reading = measure()
-                self._gate.check(reading, sighting.stamp / NANOSECONDS)
-                position = x / z * reading.depth, y / z * reading.depth, reading.depth
-                return Fix(sighting.stamp, sighting.frame_id, position)
+                depth = measure()
+                return Fix(sighting.stamp, sighting.frame_id, (x / z * depth, y / z * depth, depth))
         if len(self._waiting) < QUEUE_LENGTH:
             return None
         raise ValueError(
@@ -144,18 +160,41 @@ class Locator:
             f"{self.settings.depth_tolerance} s of a box's"
         )
 
-    def _way_to_measure(self, sighting: SeenBox) -> Callable[[], Reading] | None:
+    def _way_to_measure(self, sighting: SeenBox) -> Callable[[], float] | None:
         """None while the box waits for its depth image."""
         if not self.settings.depth_topic:
-            height, clicked = self.settings.target_height, self.info.clicked
-            return lambda: from_height(sighting.box, sighting.lens, height, clicked)
+            return lambda: self._from_height(sighting)
         # Of equal stamps the newest wins, as after a bag has looped.
         near = [d for d in reversed(self._depths) if abs(d.stamp - sighting.stamp) <= self._slack]
         if not near:
             return None
+        nearest = min(near, key=lambda depth: abs(depth.stamp - sighting.stamp))
+        return lambda: self._from_depth(sighting, nearest)
+
+    def _from_height(self, sighting: SeenBox) -> float:
+        height, clicked = self.settings.target_height, self.info.clicked
+        reading = from_height(sighting.box, sighting.lens, height, clicked)
+        self._gate.check(reading, sighting.stamp / NANOSECONDS)
+        return reading.depth
+
+    def _from_depth(self, sighting: SeenBox, depth: DepthFrame) -> float:
         stamp, frame_id, box, lens = sighting
-        nearest = min(near, key=lambda depth: abs(depth.stamp - stamp))
-        return lambda: from_depth(box, lens, nearest.registered(frame_id, lens))
+        image, time = depth.registered(frame_id, lens), stamp / NANOSECONDS
+        scaled = in_depth_pixels(box, lens, image)
+        try:
+            followed = self._track.find(scaled, image, time)
+        except ValueError as error:
+            if self._track.refutes_the_box(time):
+                raise WrongBox(error, sighting) from None
+            raise
+        if followed:
+            self._gate.accept(followed, time)
+            return followed
+        reading = from_depth(box, lens, image)
+        self._gate.check(reading, time)
+        if stamp:  # a body cannot be followed without time
+            self._track.take_up(reading.depth, scaled, image, time)
+        return reading.depth
 
     @property
     def _slack(self) -> float:

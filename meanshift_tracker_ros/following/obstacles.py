@@ -1,6 +1,7 @@
 """What is in the robot's way. A thing that leaves the view stays until its place is seen empty."""
 
 import cmath
+import math
 
 import numpy as np
 
@@ -39,7 +40,8 @@ class Obstacles:
         self._floor.see(points)
         height = self._floor.camera_height
         top = max(settings.robot_height - (height or 0), 0.1)
-        scan = Scan.of(self._floor.levelled(points), height and -height, top)
+        pitch = -math.asin(min(max(self._floor.levelled(mount.rotation[:, 2])[2], -1), 1))
+        scan = Scan.of(self._floor.levelled(points), height and -height, top, pitch)
 
         old = pose.to_base(self._places) - mount.place
         kept = ~scan.shows(old, self._probes) & (np.abs(old) < _REMEMBERED_WITHIN)

@@ -72,6 +72,8 @@ class Perception:
         if viewpoint:
             self.camera = viewpoint.lifetime
             self._colour_freeze.see(info.repeated, viewpoint.pose)
+            if info.side and not any(direction):
+                self.side = viewpoint.side_of((info.side, 0, 1))
         self._see_target(direction, viewpoint, header.stamp, now)
 
     def see_position(self, position: Vector, header: Header, now: float) -> None:

@@ -1,7 +1,7 @@
 """How far away the thing in a box is. Where that is in doubt, a `ValueError` says why."""
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import cv2
 import numpy as np
@@ -20,11 +20,17 @@ _EVEN = (np.arange(_SAMPLES) + 0.5) / _SAMPLES
 _CENTRED = 0.5 + np.sin(np.arcsin(2 * _EVEN - 1) / 3)
 _FLANKS = np.concatenate([-_EVEN[::4], 1 + _EVEN[::4]])
 
+Depths = TypeVar("Depths", float, np.ndarray)
+
 
 class Reading(NamedTuple):
     depth: float  # metres along the optical axis
-    stands_out: bool  # whether it is nearer than what is beside the box, as a wall is not
+    flush: float  # the share of what is beside the box that is as near, as all of a wall is
     has_hole: bool = False  # whether part of the box is too near or too far to measure
+
+    @property
+    def stands_out(self) -> bool:
+        return self.flush < 0.4
 
 
 def from_height(box: Box, lens: Lens, height: float, clicked: bool) -> Reading:
@@ -38,7 +44,7 @@ def from_height(box: Box, lens: Lens, height: float, clicked: bool) -> Reading:
     _, top, _, bottom = _edges(box, lens)
     if min(top[2], bottom[2]) <= 0 or bottom[1] / bottom[2] <= top[1] / top[2]:
         raise ValueError(f"box {box} has no height in front of the camera")
-    return Reading(height / (bottom[1] / bottom[2] - top[1] / top[2]), stands_out=True)
+    return Reading(height / (bottom[1] / bottom[2] - top[1] / top[2]), flush=0.0)
 
 
 def angular_size(box: Box, lens: Lens) -> tuple[float, float]:
@@ -62,42 +68,49 @@ def from_depth(box: Box, lens: Lens, image: DepthImage) -> Reading:
     holes = np.isnan(inside)
     if holes.mean() > 0.5:
         raise ValueError("most of the box has no depth: the target may be too close to measure")
-    depth = _nearest_cluster(np.sort(inside[~holes]), round(SUBSTANTIAL * inside.size))
+    if (depth := nearest_cluster(inside)) is None:
+        raise ValueError("nothing solid fills enough of the box")
     if not _DEPTH_LIMITS[0] < depth < _DEPTH_LIMITS[1]:
         raise ValueError(
             f"a depth of {depth:.3g} m cannot be right: 32FC1 must be in metres, and 16UC1 in "
             "millimetres"
         )
     # Row by row, or a strip of floor would stand out against the floor beyond it.
-    rows = (np.abs(inside - depth) <= _thickness(depth)).sum(1)
-    level = rows @ (beside < depth + _thickness(depth)).sum(1)
-    stands_out = level < 0.4 * rows.sum() * beside.shape[1]
+    rows = (np.abs(inside - depth) <= thickness(depth)).sum(1)
+    level = rows @ (beside < depth + thickness(depth)).sum(1)
+    flush = level / (rows.sum() * beside.shape[1]) if beside.size else 1.0
     # Speckle is noise, but a solid hole may be the target itself.
     solid = cv2.morphologyEx(holes.view(np.uint8), cv2.MORPH_OPEN, np.ones((5, 2), np.uint8))
-    return Reading(depth, bool(stands_out), bool(solid.mean() > SUBSTANTIAL))
+    return Reading(depth, float(flush), bool(solid.mean() > SUBSTANTIAL))
+
+
+def in_depth_pixels(box: Box, lens: Lens, image: DepthImage) -> Box:
+    (height, width), (colour_width, colour_height) = image.values.shape, lens.size
+    return box.intersection(lens.bounds).rescaled(width / colour_width, height / colour_height)
 
 
 def _samples(box: Box, lens: Lens, image: DepthImage) -> tuple[np.ndarray, np.ndarray]:
     """Depths in the box, and in a strip as wide on either side."""
-    (height, width), (colour_width, colour_height) = image.values.shape, lens.size
-    box = box.intersection(lens.bounds).rescaled(width / colour_width, height / colour_height)
+    box, width = in_depth_pixels(box, lens, image), image.values.shape[1]
     rows = box.y + box.h * _CENTRED
     columns = box.x + box.w * np.concatenate([_CENTRED, _FLANKS])
     metres = image.sample(grid(columns[(columns >= 0) & (columns < width)], rows))
     return metres[:, :_SAMPLES], metres[:, _SAMPLES:]
 
 
-def _thickness(depth: float | np.ndarray) -> float | np.ndarray:
+def thickness(depth: Depths) -> Depths:
     """How far the depths of one thing spread, through its shape and the camera's noise."""
     return 0.1 + 0.05 * depth
 
 
-def _nearest_cluster(ascending: np.ndarray, count: int) -> float:
+def nearest_cluster(depths: np.ndarray) -> float | None:
+    """The depth of the nearest thing that has a substantial share of the samples."""
+    ascending, count = np.sort(depths[~np.isnan(depths)]), round(SUBSTANTIAL * depths.size)
     near, far = ascending[:-count], ascending[count:]
-    dense = np.flatnonzero(far - near <= _thickness(near))
+    dense = np.flatnonzero(far - near <= thickness(near))
     if not dense.size:
-        raise ValueError("nothing solid fills enough of the box")
+        return None
     depth = ascending[dense[0] + count // 2]
     for _ in range(3):  # mean shift, from the cluster's near side to its mode
-        depth = ascending[np.abs(ascending - depth) <= _thickness(depth) / 2].mean()
+        depth = ascending[np.abs(ascending - depth) <= thickness(depth) / 2].mean()
     return float(depth)

@@ -13,6 +13,7 @@ import cv2
 import numpy as np
 
 from .floor import HIGH_CAMERA
+from .jumps import NEAR
 
 REACH = 6.0  # metres
 _SECTORS, _BANDS = 180, 128  # of the view: all around, and from below to above
@@ -28,9 +29,10 @@ class Scan(NamedTuple):
     nearest: np.ndarray  # range by sector
     measured: np.ndarray  # by sector and band, whether any depth came from there
     lowest_slope: float  # of the view's lower edge
+    highest_slope: float
 
     @classmethod
-    def of(cls, points: np.ndarray, floor: float | None, top: float) -> Scan:
+    def of(cls, points: np.ndarray, floor: float | None, top: float, pitch: float) -> Scan:
         """From 3 x N level points. What is between the heights `floor` and `top` is an obstacle."""
         x, y, z = points
         ranges = np.maximum(np.sqrt(x * x + y * y), 1e-3)
@@ -48,9 +50,10 @@ class Scan(NamedTuple):
         together = np.abs(places - places[:, None]) < _BREADTH
         low = np.where(together, low[taken], np.inf).min(1, initial=np.inf)
         high = np.where(together, high[taken], -np.inf).max(1, initial=-np.inf)
-        return cls(
-            places, np.clip(_PROBE_HEIGHT, low, high), nearest, measured, float(slopes.min())
-        )
+        probes, lowest = np.clip(_PROBE_HEIGHT, low, high), float(slopes.min())
+        # The view reaches as far above the camera's axis as below it; less so toward its corners.
+        highest = 0.8 * math.tan(min(-2 * pitch - math.atan(lowest), 1.0))
+        return cls(places, probes, nearest, measured, lowest, highest)
 
     @property
     def looks_ahead(self) -> bool:
@@ -61,8 +64,12 @@ class Scan(NamedTuple):
     def shows(self, places: np.ndarray, probes: np.ndarray) -> np.ndarray:
         """Whether a thing at each place would be in this scan: in view, in range and uncovered."""
         ranges, sectors = np.maximum(np.abs(places), 1e-3), _sector(np.angle(places) + math.pi)
-        cells = sectors * _BANDS + _band(probes / ranges)
+        cells = sectors * _BANDS + _band(slopes := probes / ranges)
         in_view = self.measured[cells - 1] & self.measured[cells] & self.measured[cells + 1]
+        # Where a hand has been, the sky may be behind it, which has no depth.
+        is_aloft = (slopes > 0) & (slopes < self.highest_slope) & (ranges > NEAR)
+        if is_aloft.any():
+            in_view |= is_aloft & self.measured.reshape(_SECTORS, -1)[sectors].any(axis=1)
         return np.asarray(in_view & (ranges < self.nearest[sectors] + _DEPTH))
 
     def shown_beyond(self, probes: np.ndarray) -> np.ndarray:

@@ -14,14 +14,14 @@ from std_msgs.msg import Header
 from ..following.depth import depth_from_message
 from ..following.info import Info
 from ..following.lens import Lens
-from ..following.locator import DepthFrame, Fix, Locator
+from ..following.locator import DepthFrame, Fix, Locator, WrongBox
 from ..following.ranging import angular_size
 from ..following.settings import LocatorSettings
 from ..imaging.box import Box
 from ..imaging.messages import stamp_of
 from ..targeting.messages import polygon_bounds
 from .support.clouds import cloud_message
-from .support.conversions import header_at
+from .support.conversions import header_at, polygon_message
 from .support.info import InfoPublisher, beside, subscribe_to_info
 from .support.lean import LeanNode
 from .support.matching import MatchingSubscription
@@ -51,6 +51,9 @@ class LocatorNode(LeanNode):
         MatchingSubscription(self, CameraInfo, "camera_info", self._on_calibration)
         boxes = MatchingSubscription(self, PolygonStamped, "meanshift_tracker/bbox", self._on_box)
         self._box_topic = boxes.topic
+        self._wrong_boxes = self.create_publisher(
+            PolygonStamped, beside(boxes.topic, "wrong_box"), 10
+        )
         subscribe_to_info(self, beside(boxes.topic, "info"), self._on_info)
         self._status = Status(self, "locating", boxes.topic, self._diagnose)
         self._status.set("no box has come")
@@ -67,7 +70,7 @@ class LocatorNode(LeanNode):
 
     def _on_info(self, info: Info) -> None:
         self._locator.hear(info)
-        self._info.publish(info)
+        self._info.publish(self._locator.info)
 
     def _on_box(self, message: PolygonStamped) -> None:
         self._counts["boxes"] += 1
@@ -85,6 +88,7 @@ class LocatorNode(LeanNode):
             box = None
             self._locator.lose(stamp)
             self._status.set(f"no bearing: {error}", warn=True)
+        self._info.publish(self._locator.info)
         self._bearings.publish(bearing)
         if box and self._sizes.get_subscription_count():
             self._publish_size(message.header, box, lens)
@@ -115,6 +119,9 @@ class LocatorNode(LeanNode):
                 self._range = math.hypot(*fix.position)
                 self._status.set("located")
         except ValueError as error:
+            if isinstance(error, WrongBox):
+                stamp, frame_id, box, _ = error.sighting
+                self._wrong_boxes.publish(polygon_message(header_at(stamp, frame_id), box))
             settings = self._locator.settings
             topic = settings.depth_topic
             absent = topic and not self.count_publishers(self.resolve_topic_name(topic))

@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any
 
+from geometry_msgs.msg import PolygonStamped
 from rclpy.lifecycle import TransitionCallbackReturn
 from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import String
@@ -15,7 +16,7 @@ from std_msgs.msg import String
 from ..imaging.box import Box
 from ..imaging.messages import frame_from_message, stamp_of
 from ..settings import parse_numbers
-from ..targeting.messages import request_from_message
+from ..targeting.messages import polygon_bounds, request_from_message
 from ..targeting.pipeline import Pipeline
 from ..targeting.saved import read_target, save_target
 from ..targeting.settings import TargetingSettings
@@ -58,9 +59,13 @@ class TrackerNode(LeanNode, ForgivingLifecycleNode):
         self._applied = TrackerNodeSettings()
         self._in_use: set[str] = set()  # of initial_box and target_image, until a reset
         self._apply(self._settings[TrackerNodeSettings])
-        inputs = TargetInputs(self, self._views.topics, self._on_target)
-        inputs.subscribe(String, "~/select", partial(self._on_id, self._pipeline.select))
-        inputs.subscribe(String, "~/remove", partial(self._on_id, self._pipeline.remove))
+        inputs = TargetInputs(self, self._views.topics, partial(self._obey, self._request))
+        for kind, topic, act in (
+            (String, "~/select", lambda message: self._pipeline.select(message.data)),
+            (String, "~/remove", lambda message: self._pipeline.remove(message.data)),
+            (PolygonStamped, "~/wrong_box", self._reject),
+        ):
+            inputs.subscribe(kind, topic, partial(self._obey, act))
         inputs.serve("~/reset", self._on_reset)
         inputs.serve("~/save_target", self._on_save)
         if self._applied.autostart:
@@ -101,16 +106,15 @@ class TrackerNode(LeanNode, ForgivingLifecycleNode):
             self._health.warn(pipeline.waiting_reason)
         self._views.show(message.header, frame, pipeline)
 
-    def _on_target(self, message: Any) -> None:
-        try:
-            self._pipeline.request(request_from_message(message))
-        except ValueError as error:
-            self._health.report(Fault.TARGET_REFUSED, str(error))
-        self._publish_state()
+    def _request(self, message: Any) -> None:
+        self._pipeline.request(request_from_message(message))
 
-    def _on_id(self, act: Callable[[str], None], message: String) -> None:
+    def _reject(self, message: PolygonStamped) -> None:
+        self._pipeline.reject(polygon_bounds(message), stamp_of(message.header))
+
+    def _obey(self, act: Callable[[Any], None], message: Any) -> None:
         try:
-            act(message.data)
+            act(message)
         except ValueError as error:
             self._health.report(Fault.TARGET_REFUSED, str(error))
         self._publish_state()

@@ -176,6 +176,11 @@ class Pipeline:
     def remove(self, target_id: int | str) -> None:
         self._tracks.remove(self._tracks.find(target_id))
 
+    def reject(self, box: Box, stamp: int) -> None:
+        """A box that was reported for that frame is not on its target."""
+        for track in self._tracks if self._frames.frames else ():
+            track.reject(box, stamp)
+
     def reset(self) -> None:
         """Forget every target, and any that waits for its frame."""
         for track in self._tracks:

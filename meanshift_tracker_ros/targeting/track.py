@@ -83,6 +83,13 @@ class Track:
             self.update(each)
             self.record(each.stamp)
 
+    def reject(self, box: Box, stamp: int) -> None:
+        """If it had `box` in that frame and has not left it since, it is on another object."""
+        then, latest = self.tracked_box_at(stamp), self._frames.at(0)
+        if then and then.iou(box) >= CLOSE_IOU and self.is_tracking and then.iou(self.result.box):
+            self.tracker.reject(latest.frame)
+            self.record(latest.stamp)
+
     def suspend(self) -> None:
         """Be lost until told where the target is: a search would find the same wrong box again."""
         self._suspended = self.tracker.give_up()

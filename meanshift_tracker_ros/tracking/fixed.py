@@ -77,6 +77,9 @@ class Classic:
         """It cannot search: it keeps iterating, but is lost until it recognises the target."""
         self._has_given_up = True
 
+    def reject(self, _frame: Frame) -> None:
+        self.give_up()
+
     def search_for(self, _pictures: Sequence[Frame], _frame: Frame) -> None:
         self.give_up()
 

@@ -32,6 +32,9 @@ class Method(Protocol):
     def give_up(self) -> None:
         """Be lost until the target is recognised, and forget its looks since the last `correct`."""
 
+    def reject(self, frame: Frame) -> None:
+        """The box in the latest frame is on another object: be lost."""
+
     def search_for(self, pictures: Sequence[Frame], frame: Frame) -> None:
         """Be lost, and look for the object in the `pictures` from `frame` on."""
 

@@ -146,6 +146,13 @@ class Tracker:
             self.result = self.result._replace(state=State.LOST)
         return self.result
 
+    def reject(self, frame: Frame | np.ndarray) -> Result:
+        """The box in the latest frame is on another object: be lost, and search for the target."""
+        if self.result.state is State.TRACKING:
+            self._require_target().reject(self._in_stream(frame))
+            self.result = self.result._replace(state=State.LOST)
+        return self.result
+
     def forget_motion(self) -> None:
         """Keep the target, but do not expect the next frame to continue the last."""
         if self._method is not None:

@@ -242,6 +242,13 @@ def test_on_request_it_turns_toward_the_side_where_the_target_left(x, angle, tur
     assert sum(each.turn_rate for each in commands) * TICK == pytest.approx(turned, abs=0.06)
 
 
+def test_it_searches_on_the_side_where_depth_last_showed_the_target():
+    bench = Bench(start_enabled=True, search_angle=1)
+    bench.run(1, (0, 0, 4))
+    bench.follower.hear(Info(side=1))
+    assert bench.run(0.8, LOST)[-1].turn_rate < -0.5
+
+
 def test_it_does_not_search_blind():
     bench = driving(search_angle=3)
     bench.run(0.5, LOST)

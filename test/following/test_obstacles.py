@@ -32,14 +32,14 @@ class Robot:
         self.settings = FollowerSettings(**settings, **(angles if told else {}))
         self.rotation = Mount.from_settings(FollowerSettings(**angles)).rotation
         self.height, self.lens, self.x, self.speckle = height, lens, 0.0, 0.0
-        self.obstacles, self.rng = Obstacles(), np.random.default_rng(0)
+        self.obstacles, self.rng, self.scenery = Obstacles(), np.random.default_rng(0), [WALL]
 
     def room(self, *blocks):
         rays = self.lens.directions(PIXELS)
         rays = rays / rays[:, 2:] @ self.rotation.T + 1e-9
         eye = np.array([self.x + self.settings.camera_x, 0, self.height])
         depth = np.where(rays[:, 2] < 0, -self.height / rays[:, 2], np.inf)
-        for block in (WALL, *blocks):
+        for block in (*self.scenery, *blocks):
             sides = (np.array(block)[:, None] - eye) / rays
             near, far = sides.min(0).max(1), sides.max(0).min(1)
             depth = np.where((near > 0) & (near < far), np.minimum(depth, near), depth)
@@ -81,6 +81,13 @@ def test_a_camera_upside_down_finds_the_floor_by_its_mount():
 def test_it_stops_the_clearance_short_and_goes_on_when_the_way_is_clear(block):
     robot = Robot()
     assert 2 - SHORT - 0.1 < robot.approach(block) < 2 - SHORT + 0.01
+    assert robot.room() > 5
+
+
+def test_a_hand_against_the_sky_is_forgotten_once_it_has_gone():
+    robot = Robot()
+    robot.scenery = []
+    assert robot.room(((2, -0.1, 0.8), (2.1, 0.1, 0.95))) == pytest.approx(2 - SHORT, abs=0.1)
     assert robot.room() > 5
 
 

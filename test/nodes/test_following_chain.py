@@ -5,7 +5,7 @@ import time
 import numpy as np
 import pytest
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
-from geometry_msgs.msg import Twist, Vector3Stamped
+from geometry_msgs.msg import PolygonStamped, Twist, Vector3Stamped
 from sensor_msgs.msg import CameraInfo, Image, RegionOfInterest
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
@@ -17,9 +17,11 @@ from meanshift_tracker_ros.nodes.support.conversions import header_at, image_mes
 from meanshift_tracker_ros.nodes.tracker_topics.results import detections_message
 from meanshift_tracker_ros.simulation.camera import Camera
 from meanshift_tracker_ros.simulation.scene import Crate, Scene
+from meanshift_tracker_ros.targeting.messages import polygon_bounds
 from meanshift_tracker_ros.targeting.pipeline import TargetReport
 
 from support.chain import TARGET, Chain, calibration, standing
+from support.graph import LATCHED
 from support.rig import roi
 
 BLOCKED = "blocked: an obstacle is in the way"
@@ -121,6 +123,18 @@ def test_a_detectors_new_target_needs_another_enable(graph):
 
     chain.feed = detect
     chain.wait_for_status("disabled: the target changed")
+
+
+def test_a_box_that_passes_to_a_twin_at_another_depth_is_lost_and_not_followed(graph):
+    chain = Chain(graph, away=4, max_speed=0.15)
+    wrong = graph.listen(PolygonStamped, "meanshift_tracker/wrong_box")
+    states = graph.listen(String, "meanshift_tracker/state", LATCHED)
+    chain.start()
+    graph.spin_for(1.5, chain.shoot)
+    chain.depth_scale = 0.5  # to the colour camera nothing changes
+    graph.wait_for(lambda: wrong and states[-1].data == "lost", "a rejection", chain.shoot)
+    assert polygon_bounds(wrong[0]).iou(chain.view.box) > 0.5
+    chain.wait_for_status("stopped: target lost")
 
 
 def test_two_cameras_on_one_topic_disable_it(graph):

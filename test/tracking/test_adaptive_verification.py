@@ -5,7 +5,7 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from meanshift_tracker_ros import Box
+from meanshift_tracker_ros import Box, Tracker
 from meanshift_tracker_ros.simulation.robot import Robot
 from meanshift_tracker_ros.simulation.scenarios import RIGS, scenario
 
@@ -42,6 +42,24 @@ def test_a_target_that_darts_off_is_not_mistaken_for_its_twin(twin_at, step):
     results = follow((picture((Box(*twin_at, 40, 50), RED), (box, RED)) for box in boxes), boxes[0])
     assert results[-1].state == "tracking"
     assert results[-1].box.iou(boxes[-1]) > 0.5
+
+
+def test_frames_of_another_camera_in_between_never_count_as_tracking():
+    view, noise = next(views_from_the_start(0)), np.random.default_rng(0)
+    others = [noise.integers(60, 70, view.bgr.shape, np.uint8) for _ in range(8)]
+    results = follow([frame for each in others for frame in (view.bgr, each)], view.box)
+    assert [each.state for each in results] == ["lost", "tracking"] * 7 + ["lost"]
+
+
+def test_a_rejected_twin_is_left_for_the_target_beside_it():
+    target = Box(100, 90, 40, 50)
+    frame, tracker = picture((TWIN, RED), (target, RED)), Tracker()
+    tracker.init(frame, TWIN)
+    tracker.update(frame)
+    assert tracker.reject(frame).state == "lost"
+    results = [tracker.update(frame) for _ in range(15)]
+    assert all(each.box.iou(target) > 0.5 for each in results if each.state == "tracking")
+    assert results[-1].state == "tracking"
 
 
 def views_from_the_start(seed):

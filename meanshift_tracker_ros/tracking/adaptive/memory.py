@@ -89,6 +89,13 @@ class Memory:
                 self.verifier = self.verifier.with_negative(other.look)
                 self.distractors.consider(other)
 
+    def disown(self, frame: Frame, box: Box) -> None:
+        """`box` is on another object, so the target may be among those that were beside it."""
+        for other in self.examine(frame, [Mode(each, [], 0, 0) for each in self.distractors.boxes]):
+            self.verifier = self.verifier.without_negatives_like(other.look)
+        self.distractors.forget()
+        self._rule_out(self.examine(frame, [Mode(box, [], 0, 0)]), Box(0, 0, 0, 0))
+
     def recognises(self, frame: Frame, box: Box) -> bool:
         """A detector frames the target its own way, so the anchor's shape gets a try too."""
         least = self.model.config.parameters.redetection.lone_identity

@@ -122,6 +122,11 @@ class Adaptive:
         elif state.departure.was_seen:
             self._return_to(self._memory.vouched, state.departure)
 
+    def reject(self, frame: Frame) -> None:
+        if isinstance(state := self._state, Tracking):
+            self._return_to(state.checkpoints[0], Departure(state.box))
+            self._memory.disown(frame, state.box)
+
     def search_for(self, pictures: Sequence[Frame], frame: Frame) -> None:
         first, no_views = pictures[0], Verifier(self._parameters.verification)
         self._memory = Memory(first, first.bounds, self._config, no_views)
