@@ -18,7 +18,7 @@ _SAMPLES = 24
 _EVEN = (np.arange(_SAMPLES) + 0.5) / _SAMPLES
 _MIDDLE = slice(_SAMPLES // 3, -_SAMPLES // 3)
 _FEWEST = 0.02 * _SAMPLES**2  # samples that show a body
-_FLUSH = 0.7  # with this share of its own samples to either side, it is part of a wall
+_FLUSH = 0.5  # what has this share of its height at both ends of its patch is a wall
 
 
 class DepthPatch(NamedTuple):
@@ -91,12 +91,9 @@ class Body(NamedTuple):
                 return None
             x = float(weights.sum(axis=0) @ patch.columns / mass)
             depth = float(np.vdot(weights, depths) / mass)
-        shares = patch.near(depth).mean(axis=0)
-        shown = np.flatnonzero((patch.columns >= 0) & (patch.columns < image.values.shape[1]))
         # What is at the image's edge is taken to go on beyond it, as the floor does.
-        left, middle, right = (
-            shares[np.arange(_SAMPLES).clip(*shown[[0, -1]])].reshape(3, -1).sum(1)
-        )
-        if min(left, right) > _FLUSH * middle:
+        shown = (patch.columns >= 0) & (patch.columns < image.values.shape[1])
+        shares = patch.near(depth).mean(axis=0)[shown]
+        if min(shares[0], shares[-1]) > _FLUSH * shares.max():
             return None
         return Body(Box.around((x, y), w, h), self.depth).at(depth)

@@ -5,6 +5,7 @@ Boxes are in the depth image's pixels, and times are seconds.
 """
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -95,8 +96,9 @@ class DepthTrack:
         starts, step = [expected], thickness(expected.depth)
         if patch and _SWERVE * elapsed > step:
             # The furthest first: a robot brakes when it cannot measure, and others pass in front.
-            depths = expected.depth + np.arange(0, _SWERVE * elapsed, step)[::-1]
-            starts[:0] = patch.without(self._other).bodies_like(expected, depths)
+            depths = expected.depth + np.arange(step, _SWERVE * elapsed, step)[::-1]
+            like = partial(patch.without(self._other).bodies_like, expected)
+            starts = [*like(depths), expected, *like([expected.depth])]
         for start in starts:
             body = start.followed(image)
             if body and not (self._other and body.is_at(self._other)):

@@ -16,8 +16,7 @@ class LossDetector:
     def __init__(self, look: Look, parameters: LossParameters) -> None:
         self.look, self._parameters = look, parameters
         self._sum = self._scenery_sum = 0.0
-        # At first, that of a target that does not change and has the least good score.
-        self._recent_steadiness = 1 + parameters.sudden_score_weight * parameters.cusum_reference
+        self._recent_steadiness = 0.0
         self._recent_edges: np.ndarray | None = None
 
     @property
@@ -40,8 +39,12 @@ class LossDetector:
     def _is_sudden(self, candidate: Candidate) -> bool:
         """No change of pose makes both the score and the match with the last frame fall at once."""
         continuity = float(candidate.look.histogram.coefficients(self.look.histogram.roots))
-        steadiness = continuity + self._parameters.sudden_score_weight * candidate.score
-        recent, self.look = self._recent_steadiness, candidate.look
+        weight, good = self._parameters.sudden_score_weight, self._parameters.cusum_reference
+        steadiness, self.look = continuity + weight * candidate.score, candidate.look
+        # A first frame sets the standard, unless it is poor itself.
+        recent = self._recent_steadiness or (
+            steadiness if candidate.score > good else 1 + weight * good
+        )
         self._recent_steadiness = recent + _RECENT_RATE * (steadiness - recent)
         return recent - steadiness > self._parameters.sudden_fall
 
