@@ -5,7 +5,6 @@ Boxes are in the depth image's pixels, and times are seconds.
 """
 
 import math
-from functools import partial
 
 import numpy as np
 
@@ -71,7 +70,7 @@ class DepthTrack:
             self._missed_at = time if self._missed_at is None else self._missed_at
             raise ValueError("the box has passed to something before or behind the target")
         self._followed_until, self._missed_at = time + _LONGEST_GAP, None
-        if not is_alone and patch.near(body.depth).mean() < SUBSTANTIAL:
+        if nearest and not is_alone and patch.near(body.depth).sum() < patch.near(nearest).sum():
             raise ValueError("something covers the target")
         return body.depth
 
@@ -96,9 +95,9 @@ class DepthTrack:
         starts, step = [expected], thickness(expected.depth)
         if patch and _SWERVE * elapsed > step:
             # The furthest first: a robot brakes when it cannot measure, and others pass in front.
-            depths = expected.depth + np.arange(step, _SWERVE * elapsed, step)[::-1]
-            like = partial(patch.without(self._other).bodies_like, expected)
-            starts = [*like(depths), expected, *like([expected.depth])]
+            depths = (expected.depth + np.arange(0, _SWERVE * elapsed, step)[::-1]).tolist()
+            elsewhere = patch.without(self._other).bodies_like(expected, depths)
+            starts = [*map(expected.at, depths), *elsewhere]
         for start in starts:
             body = start.followed(image)
             if body and not (self._other and body.is_at(self._other)):
@@ -114,7 +113,7 @@ class DepthTrack:
 
     def _lacks(self, patch: DepthPatch, nearest: float | None, depth: float, time: float) -> bool:
         """Whether the patch would show the target that was last at `depth`, if it were there."""
-        if self._other and patch.shows(self._other) and patch.has_in_the_middle(self._other.depth):
+        if nearest and self._is_the_other(patch, nearest) and patch.has_in_the_middle(nearest):
             return True
         way = FASTEST_RETREAT * abs(time - self._seen_at)
         reach, free = way + thickness(depth), patch.without(self._other).depths
@@ -125,9 +124,12 @@ class DepthTrack:
         # The holes may be the target, unless it can be neither too near nor too far to measure.
         return depth - way > NEAR / 2 and bool((patch.depths > depth + reach).any())
 
-    def _note_other(self, patch: DepthPatch, depth: float, time: float) -> None:
+    def _is_the_other(self, patch: DepthPatch, depth: float) -> bool:
         other = self._other
-        if not (other and patch.shows(other) and abs(other.depth - depth) <= thickness(depth)):
+        return bool(other and patch.shows(other) and abs(other.depth - depth) <= thickness(depth))
+
+    def _note_other(self, patch: DepthPatch, depth: float, time: float) -> None:
+        if not self._is_the_other(patch, depth):
             self._other, self._other_at = patch.body_at(depth), time
 
     def _follow_other(self, image: DepthImage, time: float) -> None:
