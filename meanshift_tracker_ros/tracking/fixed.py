@@ -43,7 +43,7 @@ class Classic:
         self._slot_of_bin = np.zeros(len(self.model), np.intp)
         self._slot_of_bin[colours] = np.arange(1, len(colours) + 1)
         self._q = np.append(0.0, self.model[colours])
-        self.path: list[Point] = []
+        self.path: Sequence[Point] = ()
 
     def update(self, frame: Frame, _others: Sequence[Box] = (), /) -> Result:
         size = self._box.w, self._box.h

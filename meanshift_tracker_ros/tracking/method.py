@@ -14,7 +14,7 @@ from .settings import TrackerSettings
 class Method(Protocol):
     """One target's model and position. It is built from a frame, a box in it and the settings."""
 
-    path: list[Point]
+    path: Sequence[Point]
     """The last frame's mean-shift iterates, in image pixels."""
 
     def update(self, frame: Frame, others: Sequence[Box] = (), /) -> Result:

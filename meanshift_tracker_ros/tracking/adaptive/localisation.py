@@ -5,7 +5,7 @@ A new cue for the position is one more term of `WeightMap.weights`.
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -45,9 +45,9 @@ class Mode(NamedTuple):
     """`path` has mean shift's iterates in image pixels, and `box` is centred on the last."""
 
     box: Box
-    path: list[Point]
-    height: float
-    response: float
+    path: Sequence[Point] = ()
+    height: float = 0.0
+    response: float = 0.0
 
 
 @cache

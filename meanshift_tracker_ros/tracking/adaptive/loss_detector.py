@@ -41,10 +41,8 @@ class LossDetector:
         continuity = float(candidate.look.histogram.coefficients(self.look.histogram.roots))
         weight, good = self._parameters.sudden_score_weight, self._parameters.cusum_reference
         steadiness, self.look = continuity + weight * candidate.score, candidate.look
-        # A first frame sets the standard, unless it is poor itself.
-        recent = self._recent_steadiness or (
-            steadiness if candidate.score > good else 1 + weight * good
-        )
+        first = steadiness if candidate.score > good else 1 + weight * good  # a poor one is no norm
+        recent = self._recent_steadiness or first
         self._recent_steadiness = recent + _RECENT_RATE * (steadiness - recent)
         return recent - steadiness > self._parameters.sudden_fall
 

@@ -91,10 +91,12 @@ class Memory:
 
     def disown(self, frame: Frame, box: Box) -> None:
         """`box` is on another object, so the target may be among those that were beside it."""
-        for other in self.examine(frame, [Mode(each, [], 0, 0) for each in self.distractors.boxes]):
-            self.verifier = self.verifier.without_negatives_like(other.look)
+        wrong, *beside = self.examine(frame, map(Mode, [box, *self.distractors.boxes]))
+        for each in beside:
+            self.verifier = self.verifier.without_negatives_like(each.look)
+        self.verifier = self.verifier.with_negative(wrong.look)
         self.distractors.forget()
-        self._rule_out(self.examine(frame, [Mode(box, [], 0, 0)]), Box(0, 0, 0, 0))
+        self.distractors.consider(wrong)
 
     def recognises(self, frame: Frame, box: Box) -> bool:
         """A detector frames the target its own way, so the anchor's shape gets a try too."""
@@ -112,4 +114,4 @@ def _neighbour(frame: Frame, box: Box, turn: int) -> Iterator[Mode]:
     right, down = _NEIGHBOURS[turn % len(_NEIGHBOURS)]
     beside = box._replace(x=box.x + right * box.w, y=box.y + down * box.h)
     if frame.bounds.contains(beside.centre):
-        yield Mode(beside, [], height=0.0, response=0.0)
+        yield Mode(beside)

@@ -24,7 +24,7 @@ class Adaptive:
         self, frame: Frame, box: Box, settings: TrackerSettings, tuned: AdaptiveParameters = TUNED
     ) -> None:
         self._config, self._parameters = Configuration(settings, tuned), tuned
-        self.path: list[Point] = []
+        self.path: Sequence[Point] = ()
         self._start(frame, box, Verifier(tuned.verification))
 
     def _start(self, frame: Frame, box: Box, verifier: Verifier) -> None:
