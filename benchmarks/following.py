@@ -7,6 +7,7 @@ import argparse
 import struct
 import time
 from array import array
+from itertools import count
 from statistics import fmean, median
 from types import SimpleNamespace
 
@@ -32,6 +33,7 @@ from .support.walks import KINDS, Walk, kind_of, walk
 SEARCH_ANGLE = 2.0
 FOLLOWER = FollowerSettings()
 SIZES = (320, 240), (640, 480), (1280, 720), (1920, 1080), (3840, 2160)
+STAMPS = count(10**9, 10**9 // 30)
 ENCODINGS = "16UC1", "32FC1", "16UC1; compressedDepth", "32FC1; compressedDepth"
 
 
@@ -101,8 +103,9 @@ def milliseconds(job, *arguments) -> str:
 
 
 def locate(sighting: SeenBox, message: SimpleNamespace, locator: Locator) -> None:
-    locator.add_depth(DepthFrame(0, "", lambda: depth_from_message(message)))
-    locator.add_box(sighting)
+    stamp = next(STAMPS)
+    locator.add_depth(DepthFrame(stamp, "", lambda: depth_from_message(message)))
+    locator.add_box(sighting._replace(stamp=stamp))
     assert locator.fix()
 
 

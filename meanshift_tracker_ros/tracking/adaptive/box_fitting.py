@@ -41,14 +41,22 @@ def fitted_box(candidate: Candidate) -> Box:
 
 def _changed(box: Box, change: list[float], bounds: Box) -> Box:
     (right, down, wider, higher), (x, y), visible = change, box.centre, box.intersection(bounds)
-    # The image's edge looks like the target's own, so along a cut axis nothing was measured.
     cut = visible.w < _WHOLE * box.w, visible.h < _WHOLE * box.h
     if cut == (True, False):
-        right, wider = 0.0, higher
+        right, wider = _along_a_cut(right, wider, higher, box.x < 0, box.x + box.w > bounds.w)
+        higher = wider
     elif cut == (False, True):
-        down, higher = 0.0, wider
+        down, higher = _along_a_cut(down, higher, wider, box.y < 0, box.y + box.h > bounds.h)
+        wider = higher
     centre = nearest_inside((x + right * box.w, y + down * box.h), bounds)
     return Box.around(centre, _grown(box.w, wider, bounds.w), _grown(box.h, higher, bounds.h))
+
+
+def _along_a_cut(shift: float, growth: float, across: float, *is_cut: bool) -> tuple[float, float]:
+    """The image's edge looks like the target's own, so only an end that is not cut was measured."""
+    end = int(is_cut[0]) - int(is_cut[1])
+    outward = end * shift + growth / 2 if end else across / 2
+    return end * (outward - across / 2) / 2, outward + across / 2
 
 
 def _grown(side: float, growth: float, frame_side: float) -> float:
