@@ -7,7 +7,9 @@ import argparse
 import struct
 import time
 from array import array
+from functools import partial
 from itertools import count
+from multiprocessing import Pool
 from statistics import fmean, median
 from types import SimpleNamespace
 
@@ -23,6 +25,7 @@ from meanshift_tracker_ros.following.mount import Mount
 from meanshift_tracker_ros.following.obstacles import Obstacles
 from meanshift_tracker_ros.following.odometry import BasePose
 from meanshift_tracker_ros.following.settings import FollowerSettings, LocatorSettings
+from meanshift_tracker_ros.nodes.support.process import tune_for_frames
 from meanshift_tracker_ros.simulation.camera import Camera
 from meanshift_tracker_ros.simulation.robot import Robot
 from meanshift_tracker_ros.simulation.scenarios import RIGS, Rig, scenario
@@ -37,15 +40,20 @@ STAMPS = count(10**9, 10**9 // 30)
 ENCODINGS = "16UC1", "32FC1", "16UC1; compressedDepth", "32FC1; compressedDepth"
 
 
+def run_of(rig: str, truth: bool, seed: int) -> Run:
+    robot = Robot(walk(seed, RIGS[rig]).scenario)
+    return follow(robot, RoughTruth(robot) if truth else Tracker(), search_angle=SEARCH_ANGLE)
+
+
 def closed_loop(seeds: range, rig: str, truth: bool, verbose: bool) -> None:
     runs: dict[int, tuple[Walk, Run]] = {}
-    for seed in seeds:
-        robot = Robot((planned := walk(seed, RIGS[rig])).scenario)
-        run = follow(robot, RoughTruth(robot) if truth else Tracker(), search_angle=SEARCH_ANGLE)
-        runs[seed] = planned, run
-        if verbose or failed(planned, run):
-            print(f"Seed {seed}, {kind_of(seed).__name__}, {planned.scenario.latency:.2f} s late")
-            print(run.outcome, *run.events, "", sep="\n", flush=True)
+    with Pool(initializer=tune_for_frames) as pool:
+        for seed, run in zip(seeds, pool.imap(partial(run_of, rig, truth), seeds), strict=True):
+            runs[seed] = (planned := walk(seed, RIGS[rig])), run
+            if verbose or failed(planned, run):
+                late = f"{planned.scenario.latency:.2f} s late"
+                print(f"Seed {seed}, {kind_of(seed).__name__}, {late}")
+                print(run.outcome, *run.events, "", sep="\n", flush=True)
     print(
         f"| {rig.title()} camera, seeds {seeds[0]} to {seeds[-1]} | Runs | Touch anything "
         "| End on something else | End on the target, of those that can "
@@ -150,7 +158,7 @@ def main() -> None:
     parser.add_argument("--truth", action="store_true", help="rough true boxes, and no tracker")
     parser.add_argument("--verbose", action="store_true", help="tell of every run")
     arguments = parser.parse_args()
-    cv2.setNumThreads(1)
+    tune_for_frames()
     if seeds := range(arguments.first_seed, arguments.first_seed + arguments.runs):
         closed_loop(seeds, arguments.rig, arguments.truth, arguments.verbose)
     times()

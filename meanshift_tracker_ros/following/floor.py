@@ -33,14 +33,12 @@ class Floor:
         a, b, c = self._plane.tolist()
         return float(-c / math.hypot(1, a, b))
 
-    def levelled(self, points: np.ndarray) -> np.ndarray:
-        """The points turned about the camera so that the floor is level."""
-        if self._plane is None:
-            return points
-        a, b, _ = self._plane.tolist()
+    @property
+    def levelling(self) -> np.ndarray:
+        """The rotation about the camera that makes the floor level."""
+        a, b, _ = (0, 0, 0) if self._plane is None else self._plane.tolist()
         axes = (1, 0, a), (-a * b, 1 + a * a, b), (-a, -b, 1)
-        turn = np.array([[each / math.hypot(*axis) for each in axis] for axis in axes], np.float32)
-        return np.asarray(turn @ points)
+        return np.array([[each / math.hypot(*axis) for each in axis] for axis in axes], np.float32)
 
     def see(self, points: np.ndarray) -> None:
         ground = points[:, :: points.shape[1] // _SAMPLES + 1].astype(float)

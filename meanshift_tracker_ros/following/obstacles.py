@@ -38,10 +38,10 @@ class Obstacles:
             return False
         points = mount.rotation.astype(np.float32) @ cloud.T.take(valid, axis=1)
         self._floor.see(points)
-        height = self._floor.camera_height
+        height, levelling = self._floor.camera_height, self._floor.levelling
         top = max(settings.robot_height - (height or 0), 0.1)
-        pitch = -math.asin(min(max(self._floor.levelled(mount.rotation[:, 2])[2], -1), 1))
-        scan = Scan.of(self._floor.levelled(points), height and -height, top, pitch)
+        pitch = math.asin(min(max(-levelling[2] @ mount.rotation[:, 2], -1), 1))
+        scan = Scan.of(levelling @ points, height and -height, top, pitch)
 
         old = pose.to_base(self._places) - mount.place
         kept = ~scan.shows(old, self._probes) & (np.abs(old) < _REMEMBERED_WITHIN)
