@@ -122,7 +122,8 @@ class DepthTrack:
         if np.isnan(patch.depths).mean() <= SUBSTANTIAL or (nearest and nearest < depth):
             return True
         # The holes may be the target, unless it can be neither too near nor too far to measure.
-        return depth - way > NEAR / 2 and bool((patch.depths > depth + reach).any())
+        is_far_enough = depth > NEAR and depth - way > NEAR / 2
+        return is_far_enough and bool((patch.depths > depth + reach).any())
 
     def _is_the_other(self, patch: DepthPatch, depth: float) -> bool:
         other = self._other

@@ -27,6 +27,7 @@ class Bench:
     def __init__(self, wall=8.0, rate=30):
         self.locator, self.wall = Locator(LocatorSettings(depth_topic="depth")), wall
         self.stamp, self.interval, self.rng = 10**9, 10**9 // rate, np.random.default_rng(0)
+        self.nearest = 0.8  # that the camera measures
 
     def show(self, boxed, *people, blank=False):
         """The range of the box around `boxed`, or why there is none."""
@@ -34,6 +35,7 @@ class Bench:
         for person in sorted(people, key=lambda each: -each[1]):
             x, y, w, h = map(round, box_of(person, 0.4).intersection(LENS.bounds))
             metres[y : y + h, x : x + w] = person[1]
+        metres[metres < self.nearest] = 0
         metres *= self.rng.normal(1, 0.01, metres.shape) * (not blank)
         self.stamp += self.interval
         self.locator.add_depth(DepthFrame(self.stamp, "", lambda: DepthImage(metres, np.asarray)))
@@ -88,6 +90,13 @@ def test_a_target_that_hurries_is_never_wrong_even_through_gaps_in_depth(rate, s
         person, blank = (0.3 * time, 3.6 + speed * time), 0.6 < time < 1.1
         expected = NO_RANGE if blank else pytest.approx(person[1], abs=0.1)
         assert bench.show(person, person, blank=blank) == expected
+
+
+def test_a_target_that_comes_too_near_to_measure_is_not_wrong():
+    bench = Bench()
+    found = [bench.show((0, ahead), (0, ahead)) for ahead in np.arange(1.5, 0.6, -0.01)]
+    assert (found[0], found[-1]) == (1.5, NO_RANGE)
+    assert WRONG not in found
 
 
 def test_a_target_that_steps_away_from_a_wall_does_not_leave_its_range_there():

@@ -146,3 +146,15 @@ def test_a_first_box_waits_out_black_frames_and_a_later_one_is_refused():
     feed.request(BoxRequest(box_of(50)))
     assert "nothing to track" in feed.refusals[0]
     assert feed.target_id == "1"
+
+
+def test_only_a_box_that_the_target_had_and_has_not_left_can_be_rejected():
+    feed = Feed()
+    feed.reject(box_of(0), 0)
+    feed.request(BoxRequest(box_of(0)))
+    feed.play(40)
+    feed.reject(Box(0, 0, 20, 20), stamp_at(38))
+    feed.reject(box_of(5), stamp_at(5))
+    assert feed.is_on(box_of(39))
+    feed.reject(box_of(38), stamp_at(38))
+    assert feed.result.state == "lost"

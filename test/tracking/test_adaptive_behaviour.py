@@ -169,3 +169,12 @@ def test_a_photo_far_larger_than_the_frame_finds_its_target(give_up):
         result = tracker.update(frame)
     assert result.state == "tracking"
     assert result.box.iou(box_of(40)) > 0.6
+
+
+def test_a_box_that_the_images_top_cuts_ends_where_its_target_does():
+    sizes = np.minimum(np.linspace(1, 3.4, 200), 2.2).tolist()
+    whole = [Box(160 - 20 * size, 130 - 100 * size, 40 * size, 120 * size - 20) for size in sizes]
+    boxes = [each.intersection(Box(0, 0, 320, 240)) for each in whole]
+    last = follow([picture((box, RED)) for box in boxes], boxes[0])[-1]
+    assert last.state == "tracking"
+    assert last.box.h == pytest.approx(boxes[-1].h, rel=0.12)
