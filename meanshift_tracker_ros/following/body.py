@@ -18,6 +18,7 @@ _SAMPLES = 24
 _EVEN = (np.arange(_SAMPLES) + 0.5) / _SAMPLES
 _MIDDLE = slice(_SAMPLES // 3, -_SAMPLES // 3)
 _FEWEST = 0.02 * _SAMPLES**2  # samples that show a body
+_FAR = 1e3  # metres, at which a sample has no weight
 _FLUSH = 0.5  # what has this share of its height at both ends of its patch is a wall
 
 
@@ -83,7 +84,7 @@ class Body(NamedTuple):
         """None if it is hidden or gone, or has merged with a wall."""
         (x, y), (_, _, w, h), depth = self.box.centre, self.box, self.depth
         patch = DepthPatch.of(Box.around((x, y), 4 * w, h), image)
-        depths = np.nan_to_num(patch.depths)
+        depths = np.nan_to_num(patch.depths, nan=-_FAR)
         for _ in range(3):
             t = ((patch.columns - x) / w) ** 2 + ((depths - depth) / thickness(depth)) ** 2
             weights = np.maximum(1 - t, 0)  # the biweight kernel's, which parts close modes
@@ -92,7 +93,7 @@ class Body(NamedTuple):
             x = float(weights.sum(axis=0) @ patch.columns / mass)
             depth = float(np.vdot(weights, depths) / mass)
         # What is at the image's edge is taken to go on beyond it, as the floor does.
-        shown = (patch.columns >= 0) & (patch.columns < image.values.shape[1])
+        shown = (patch.columns > -1) & (patch.columns < image.values.shape[1])
         shares = patch.near(depth).mean(axis=0)[shown]
         if min(shares[0], shares[-1]) > _FLUSH * shares.max():
             return None

@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from meanshift_tracker_ros.following.depth import DepthImage
 from meanshift_tracker_ros.following.lens import Lens
@@ -128,3 +130,27 @@ def test_it_sees_by_which_side_a_lost_target_leaves(side):
     for step in range(40):
         bench.show(None, (side * step * 0.07, 3.0))
     assert bench.locator.info.side == side
+
+
+@pytest.mark.parametrize(("box", "depth"), [(Box(0, 90, 0.4, 60), 2), (Box(99, 90, 9, 60), 0.03)])
+def test_a_sliver_at_the_edge_or_a_thing_on_the_lens_breaks_nothing(box, depth):
+    locator, metres = Locator(LocatorSettings(depth_topic="depth")), np.zeros((HEIGHT, WIDTH), "f4")
+    metres[80:160, int(box.x) : int(box.x + box.w) + 1] = depth
+    for stamp in range(10**9, 2 * 10**9, 10**8):
+        locator.add_depth(DepthFrame(stamp, "", lambda: DepthImage(metres, np.asarray)))
+        locator.see(stamp, "", box, LENS)
+        assert locator.fix().position[2] == pytest.approx(depth)
+
+
+PEOPLE = st.tuples(st.floats(-1, 1), st.floats(0.2, 7)).map(lambda p: (p[0] * p[1] * 0.53, p[1]))
+FRAMES = st.tuples(st.none() | PEOPLE, st.lists(PEOPLE, max_size=3), st.integers(-3, 30))
+
+
+@given(PEOPLE, st.lists(FRAMES, max_size=12))
+def test_any_frames_at_any_times_give_a_range_in_the_scene_or_none(first, frames):
+    bench = Bench()
+    bench.show(first, first)
+    for boxed, people, skipped in frames:
+        bench.stamp += skipped * bench.interval
+        found = bench.show(boxed, first, *people)
+        assert found in {WRONG, NO_RANGE, LOST} or bench.nearest <= found <= bench.wall + 0.2
