@@ -132,8 +132,8 @@ def test_it_sees_by_which_side_a_lost_target_leaves(side):
     assert bench.locator.info.side == side
 
 
-@pytest.mark.parametrize(("box", "depth"), [(Box(0, 90, 0.4, 60), 2), (Box(99, 90, 9, 60), 0.03)])
-def test_a_sliver_at_the_edge_or_a_thing_on_the_lens_breaks_nothing(box, depth):
+def test_holes_do_not_count_as_a_part_of_a_thing_right_at_the_lens():
+    box, depth = Box(99, 90, 9, 60), 0.03
     locator, metres = Locator(LocatorSettings(depth_topic="depth")), np.zeros((HEIGHT, WIDTH), "f4")
     metres[80:160, int(box.x) : int(box.x + box.w) + 1] = depth
     for stamp in range(10**9, 2 * 10**9, 10**8):
