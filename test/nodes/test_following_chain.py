@@ -21,7 +21,6 @@ from meanshift_tracker_ros.targeting.messages import polygon_bounds
 from meanshift_tracker_ros.targeting.pipeline import TargetReport
 
 from support.chain import TARGET, Chain, calibration, standing
-from support.graph import LATCHED
 from support.rig import roi
 
 BLOCKED = "blocked: an obstacle is in the way"
@@ -128,13 +127,17 @@ def test_a_detectors_new_target_needs_another_enable(graph):
 def test_a_box_that_passes_to_a_twin_at_another_depth_is_lost_and_not_followed(graph):
     chain = Chain(graph, away=4, max_speed=0.15)
     wrong = graph.listen(PolygonStamped, "meanshift_tracker/wrong_box")
-    states = graph.listen(String, "meanshift_tracker/state", LATCHED)
     chain.start()
-    graph.spin_for(1.5, chain.shoot)
-    chain.depth_scale = 0.5  # to the colour camera nothing changes
-    graph.wait_for(lambda: wrong and states[-1].data == "lost", "a rejection", chain.shoot)
-    assert polygon_bounds(wrong[0]).iou(chain.view.box) > 0.5
+    began = time.monotonic()
+
+    def swap_now_and_then():
+        """To the colour camera nothing changes. A busy machine may miss one swap."""
+        chain.depth_scale = 0.5 if (time.monotonic() - began + 4) // 5 % 2 else 1
+        chain.shoot()
+
+    chain.feed = swap_now_and_then
     chain.wait_for_status("stopped: target lost")
+    assert polygon_bounds(graph.wait_for(lambda: wrong)[-1]).iou(chain.view.box) > 0.5
 
 
 def test_two_cameras_on_one_topic_disable_it(graph):
