@@ -5,6 +5,7 @@ Boxes are in the depth image's pixels, and times are seconds.
 """
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -38,9 +39,12 @@ class DepthTrack:
         """Whether boxes have lacked the target for so long that the tracker should hear of it."""
         return self._missed_at is not None and abs(time - self._missed_at) > PATIENCE
 
-    def follow(self, image: DepthImage, time: float) -> None:
-        """Through a frame without a box."""
+    def follow(self, read: Callable[[], DepthImage], time: float) -> None:
+        """Through a frame without a box. Reading it may mean decoding a PNG."""
         self._box = None
+        if self._other is None and time > self._followed_until:
+            return
+        image = read()
         self._follow_other(image, time)
         if not self._follow_target(image, time) and not image.is_blank:
             self._followed_until = -math.inf

@@ -4,6 +4,7 @@ import math
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -118,7 +119,8 @@ class Locator:
         self._waiting.clear()
         if self._view and self._depths:
             with suppress(ValueError):  # the next box will tell of a bad depth image
-                self._track.follow(self._depths[-1].registered(*self._view), stamp / NANOSECONDS)
+                read = partial(self._depths[-1].registered, *self._view)
+                self._track.follow(read, stamp / NANOSECONDS)
         self._gate.allow_for_absence(stamp / NANOSECONDS)
         self._drop_depths_before(stamp)
 

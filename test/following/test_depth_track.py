@@ -132,6 +132,13 @@ def test_it_sees_by_which_side_a_lost_target_leaves(side):
     assert bench.locator.info.side == side
 
 
+def test_no_depth_image_is_decoded_while_there_is_no_body_to_follow():
+    locator, decoded = Locator(LocatorSettings(depth_topic="depth")), []
+    locator.add_depth(DepthFrame(10**9, "", lambda: decoded.append(True)))
+    locator.see(10**9, "", None, LENS)
+    assert not decoded
+
+
 def test_holes_do_not_count_as_a_part_of_a_thing_right_at_the_lens():
     box, depth = Box(99, 90, 9, 60), 0.03
     locator, metres = Locator(LocatorSettings(depth_topic="depth")), np.zeros((HEIGHT, WIDTH), "f4")

@@ -43,18 +43,22 @@ def _changed(box: Box, change: list[float], bounds: Box) -> Box:
     (right, down, wider, higher), (x, y), visible = change, box.centre, box.intersection(bounds)
     cut = visible.w < _WHOLE * box.w, visible.h < _WHOLE * box.h
     if cut == (True, False):
-        right, wider = _along_a_cut(right, wider, higher, box.x < 0, box.x + box.w > bounds.w)
+        shown_end = int(box.x < 0) - int(box.x + box.w > bounds.w)
+        right, wider = _along_a_cut(right, wider, higher, shown_end)
         higher = wider
     elif cut == (False, True):
-        down, higher = _along_a_cut(down, higher, wider, box.y < 0, box.y + box.h > bounds.h)
+        shown_end = int(box.y < 0) - int(box.y + box.h > bounds.h)
+        down, higher = _along_a_cut(down, higher, wider, shown_end)
         wider = higher
     centre = nearest_inside((x + right * box.w, y + down * box.h), bounds)
     return Box.around(centre, _grown(box.w, wider, bounds.w), _grown(box.h, higher, bounds.h))
 
 
-def _along_a_cut(shift: float, growth: float, across: float, *is_cut: bool) -> tuple[float, float]:
-    """The image's edge looks like the target's own, so only an end that is not cut was measured."""
-    end = int(is_cut[0]) - int(is_cut[1])
+def _along_a_cut(shift: float, growth: float, across: float, end: int) -> tuple[float, float]:
+    """Shift and growth from the `end` that shows: 1 is right or below, -1 the other, 0 neither.
+
+    The image's edge looks like the target's own, so nothing was measured at an end that it cuts.
+    """
     outward = end * shift + growth / 2 if end else across / 2
     return end * (outward - across / 2) / 2, outward + across / 2
 
